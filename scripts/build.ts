@@ -1,0 +1,29 @@
+// Writes dist/: the package, and the build context of the PostgreSQL operator's image.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+
+function node(...args: string[]): void {
+  // `npm pack --json` owns standard output while it runs this.
+  const { status } = spawnSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(1);
+}
+
+/** Emptying dist/ first would be simpler, but a local cluster that is up still starts programs from it. */
+function removeOrphans(): void {
+  for (const path of readdirSync("dist", { recursive: true, encoding: "utf8" })) {
+    const source = path.replace(/\.(d\.ts|js)$/, ".ts");
+    if (source !== path && !existsSync(join("src", source))) rmSync(join("dist", path));
+  }
+}
+
+node("node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json");
+removeOrphans();
+node(
+  "bin/trimtab.js",
+  "build",
+  "operators/postgres/src/operator.ts",
+  "--program=agent=operators/postgres/src/agent/main.ts",
+  "--package=tini",
+  "--out=dist/postgres",
+);
