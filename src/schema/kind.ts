@@ -52,12 +52,13 @@ export function kindId(kind: Pick<Kind, "apiVersion" | "kind">): string {
 }
 
 /** A kind whose definition lives elsewhere: a built-in one, or one found by discovery. */
-export function kindAt<ApiVersion extends string, Name extends string, S extends Scope, Stored = unknown>(
-  apiVersion: ApiVersion,
-  kind: Name,
-  plural: string,
-  scope: S,
-): Kind<ApiVersion, Name, S, Stored> {
+export function kindAt<
+  ApiVersion extends string,
+  Name extends string,
+  S extends Scope,
+  Stored = unknown,
+  Written = Stored,
+>(apiVersion: ApiVersion, kind: Name, plural: string, scope: S): Kind<ApiVersion, Name, S, Stored, Written> {
   const slash = apiVersion.indexOf("/");
   const group = slash < 0 ? "" : apiVersion.slice(0, slash);
   return Object.freeze({ apiVersion, group, version: apiVersion.slice(slash + 1), kind, plural, scope });

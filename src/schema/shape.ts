@@ -3,17 +3,19 @@ import { marked, type Problem } from "./mark.ts";
 import type { OpenApiSchema } from "./open-api.ts";
 import { MAX_QUANTITY_LENGTH, QUANTITY } from "./quantity.ts";
 
+export type Shaped<T> = z.ZodType<T, T>;
+
 /**
  * One zod schema that stands for a whole OpenAPI shape. It checks the value against the shape and returns it
  * untouched, so a pod template costs one zod object and not a thousand.
  */
-export function shaped<T>(shape: () => OpenApiSchema): z.ZodType<T, T> {
+export function shaped<T>(shape: () => OpenApiSchema): Shaped<T> {
   let built: OpenApiSchema | undefined;
   const schema = marked(z.unknown(), { shape }, (value) => {
     built ??= shape();
     return problemsIn(value, built, []);
   });
-  return schema as z.ZodType<T, T>;
+  return schema as Shaped<T>;
 }
 
 export function intOrStringShape(): OpenApiSchema {
