@@ -1,0 +1,96 @@
+import type { Client } from "../client/index.ts";
+import { messageOf } from "../runtime/errors.ts";
+import type { Logger } from "../runtime/log.ts";
+import { type Kind, kindId } from "../schema/kind.ts";
+import type { KubernetesObject } from "../schema/object.ts";
+import { matcherFor } from "../schema/selector.ts";
+import { Reflector, type ReflectorOptions, type Report } from "./reflector.ts";
+import { type Change, type Listener, View } from "./view.ts";
+
+export interface MirrorOptions extends ReflectorOptions {
+  readonly log: Logger;
+}
+
+export interface Outage {
+  /** When the first failure came, on the monotonic clock. */
+  readonly since: number;
+  readonly error: unknown;
+}
+
+export interface Subscriber {
+  readonly changed: Listener;
+  /** An optional kind came or went. */
+  readonly installedChanged?: () => void;
+}
+
+/** One watch and its objects, shared by everyone who needs that kind, namespace and selector. */
+export class Mirror {
+  readonly kind: Kind;
+  readonly options: MirrorOptions;
+  readonly view: View = new View((change, author) => this.#publish(change, author));
+  /** Resolves after the first complete list. */
+  readonly whenFilled: Promise<void>;
+  filled = false;
+  installed = true;
+  /** Set from the first failure until the watch is back. */
+  outage: Outage | undefined;
+  readonly #reflector: Reflector;
+  readonly #subscribers: Set<Subscriber> = new Set();
+  readonly #matches: (labels: KubernetesObject["metadata"]["labels"]) => boolean;
+  readonly #log: Logger;
+  #markFilled: () => void = () => {};
+
+  constructor(client: Client, kind: Kind, options: MirrorOptions) {
+    this.kind = kind;
+    this.options = options;
+    this.whenFilled = new Promise<void>((resolve) => {
+      this.#markFilled = resolve;
+    });
+    this.#matches = matcherFor(options.selector ?? {});
+    this.#log = options.log.child({ watch: kindId(kind), namespace: options.namespace });
+    this.#reflector = new Reflector(client, kind, this.view, options, (report) => this.#note(report));
+  }
+
+  run(signal: AbortSignal): Promise<void> {
+    return this.#reflector.run(signal);
+  }
+
+  selects(object: KubernetesObject): boolean {
+    return this.#matches(object.metadata.labels);
+  }
+
+  /** A late subscriber first hears of every object that is already there. Returns a function that unsubscribes. */
+  subscribe(subscriber: Subscriber): () => void {
+    this.#subscribers.add(subscriber);
+    for (const current of this.view.store.all()) subscriber.changed({ current, initial: true }, undefined);
+    return (): void => void this.#subscribers.delete(subscriber);
+  }
+
+  #publish(change: Change, author: unknown): void {
+    for (const { changed } of this.#subscribers) {
+      try {
+        changed(change, author);
+      } catch (error) {
+        this.#log.error("a listener threw", { error });
+      }
+    }
+  }
+
+  #note(report: Report): void {
+    if (report.type === "failed") {
+      // A watch that is cut and comes straight back is routine. One that fails again is not.
+      this.#log[this.outage ? "warn" : "debug"]("the watch failed", { cause: messageOf(report.error) });
+      this.outage = { since: this.outage?.since ?? this.options.clock.monotonic(), error: report.error };
+      return;
+    }
+    if (report.type === "watching" || !report.installed) this.outage = undefined;
+    if (report.type === "watching") return;
+    const changed = this.filled && this.installed !== report.installed;
+    this.filled = true;
+    this.installed = report.installed;
+    this.#markFilled();
+    if (!changed) return;
+    this.#log.info(report.installed ? "the kind was installed" : "the kind was removed");
+    for (const { installedChanged } of this.#subscribers) installedChanged?.();
+  }
+}

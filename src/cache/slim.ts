@@ -1,0 +1,53 @@
+import { deepFreeze, type JsonObject } from "../runtime/json.ts";
+import type { KubernetesObject, ManagedFieldsEntry } from "../schema/object.ts";
+
+export interface SlimOptions {
+  readonly metadataOnly?: boolean | undefined;
+  /** What this field manager, and those named `<it>/...`, own by apply stays known: see `appliedFields`. */
+  readonly manager?: string | undefined;
+}
+
+type FieldsByManager = Readonly<Record<string, JsonObject>>;
+
+const APPLIED: unique symbol = Symbol("applied fields");
+/** It repeats the whole body, a Secret's data included. */
+const LAST_APPLIED: string = "kubectl.kubernetes.io/last-applied-configuration";
+const SHARED_FIELD_SETS_LIMIT: number = 2_000;
+const sharedFieldSets: Map<string, FieldsByManager> = new Map();
+
+/** The form in which objects are cached and handed to a reconcile: frozen, and without `managedFields`. */
+export function slim(object: KubernetesObject, { metadataOnly, manager }: SlimOptions): KubernetesObject {
+  const { managedFields, ...metadata } = object.metadata;
+  if (metadataOnly && metadata.annotations?.[LAST_APPLIED] !== undefined) {
+    const { [LAST_APPLIED]: _, ...annotations } = metadata.annotations;
+    metadata.annotations = annotations;
+  }
+  const applied = manager && managedFields && fieldsOf(managedFields, manager);
+  if (applied) Object.defineProperty(metadata, APPLIED, { value: applied });
+  const { apiVersion, kind } = object;
+  return deepFreeze(metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata });
+}
+
+/** The fields that `manager` owns by apply, in the `FieldsV1` form, less owner references. */
+export function appliedFields(object: KubernetesObject, manager: string, subresource?: string): JsonObject | undefined {
+  return (object.metadata as { [APPLIED]?: FieldsByManager })[APPLIED]?.[`${manager} ${subresource ?? ""}`];
+}
+
+function fieldsOf(entries: readonly Readonly<ManagedFieldsEntry>[], ours: string): FieldsByManager | undefined {
+  let found: Record<string, JsonObject> | undefined;
+  for (const { manager, operation, subresource, fieldsV1 } of entries) {
+    if (operation !== "Apply" || !fieldsV1 || !(manager === ours || manager?.startsWith(`${ours}/`))) continue;
+    // Owner references are keyed by UID. Without them, the children of one controller mostly share one field set.
+    const { "f:ownerReferences": _, ...metadata } = (fieldsV1["f:metadata"] ?? {}) as JsonObject;
+    found ??= {};
+    found[`${manager} ${subresource ?? ""}`] =
+      "f:metadata" in fieldsV1 ? { ...fieldsV1, "f:metadata": metadata } : fieldsV1;
+  }
+  if (!found) return undefined;
+  const text = JSON.stringify(found);
+  const shared = sharedFieldSets.get(text);
+  if (shared) return shared;
+  if (sharedFieldSets.size >= SHARED_FIELD_SETS_LIMIT) sharedFieldSets.clear();
+  sharedFieldSets.set(text, found);
+  return found;
+}

@@ -1,0 +1,37 @@
+import type { Kind } from "../schema/kind.ts";
+import type { KubernetesObject } from "../schema/object.ts";
+import type { Selector } from "../schema/selector.ts";
+
+/** What narrows the watch of a kind. */
+export interface Narrowing {
+  /** Only these namespaces are watched, and the generated RBAC grants no others. */
+  readonly namespaces?: readonly string[];
+  /** Only objects with these labels are watched. */
+  readonly selector?: Selector;
+  /**
+   * A predicate on updates: those for which it returns false trigger nothing. Creation and deletion always trigger.
+   * Secrets and ConfigMaps arrive here as metadata only.
+   */
+  when?(old: KubernetesObject, current: KubernetesObject): boolean;
+}
+
+export interface Declaration<K extends Kind = Kind> extends Narrowing {
+  readonly kind: K;
+  /** The cluster may lack this kind, and may gain or lose it at any time. See `ctx.installed`. */
+  readonly optional?: boolean;
+}
+
+/** An entry of `owns`, `reads` or `writes`. */
+export type Declared = Kind | Declaration;
+
+export type DeclaredKind<D> = D extends readonly (infer Entry)[]
+  ? DeclaredKind<Entry>
+  : D extends Kind
+    ? D
+    : D extends { readonly kind: infer K extends Kind }
+      ? K
+      : never;
+
+export function declarationOf(declared: Declared): Declaration {
+  return "apiVersion" in declared ? { kind: declared } : declared;
+}

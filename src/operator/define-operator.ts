@@ -1,0 +1,67 @@
+import type { Controller } from "../controller/define-controller.ts";
+import { type CustomKind, isCustomKind } from "../schema/define-kind.ts";
+import { kindId } from "../schema/kind.ts";
+
+type Amounts = Readonly<Record<string, string>>;
+
+export interface OperatorOptions {
+  /** Names its Deployment, its account and its field manager. */
+  readonly name: string;
+  readonly controllers: readonly Controller[];
+  /**
+   * The prefix of its labels, annotations and finalizers. It defaults to the API group of the kinds that it
+   * reconciles, where they share one. Keep it for good: objects in the cluster carry it.
+   */
+  readonly group?: string;
+  /** The image in its generated Deployment. */
+  readonly image?: string;
+  /** The requests and limits in its generated Deployment. */
+  readonly resources?: { readonly requests?: Amounts; readonly limits?: Amounts };
+}
+
+export interface Operator extends OperatorOptions {
+  readonly group: string;
+  /** The kinds whose CRDs it installs: those made by `defineKind` that it reconciles, or that are in its group. */
+  readonly kinds: readonly CustomKind[];
+}
+
+const BRAND: symbol = Symbol.for("trimtab.operator");
+
+/** Declares an operator: the default export of an entry file. */
+export function defineOperator(options: OperatorOptions): Operator {
+  const { name, controllers } = options;
+  const fail = (problem: string): never => {
+    throw new Error(`Operator ${name}: ${problem}`);
+  };
+  if (!/^[a-z]([-a-z0-9]{0,48}[a-z0-9])?$/.test(name)) {
+    fail("its name must start with a letter and be at most 50 lower-case letters, digits and hyphens.");
+  }
+  const sameName = repeated(controllers.map((controller) => controller.name));
+  if (sameName) fail(`two controllers are named ${sameName}. Give one a name of its own.`);
+  const sameStatus = repeated(controllers.filter((c) => c.managesStatus).map((c) => kindId(c.primary.kind)));
+  if (sameStatus) fail(`two controllers would manage the status of ${sameStatus}. Merge them.`);
+
+  const primaries = controllers.map(({ primary }) => primary.kind).filter(isCustomKind);
+  const [onlyGroup, otherGroup] = new Set(primaries.map((kind) => kind.group));
+  const group =
+    options.group ??
+    (otherGroup === undefined ? onlyGroup : undefined) ??
+    fail('its kinds share no API group to prefix its labels with. Add a domain of yours, as group: "example.com".');
+  if (group.length > 253 || !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$/.test(group)) {
+    fail(`its group ${JSON.stringify(group)} must be a domain name, such as example.com.`);
+  }
+  const declared = controllers.flatMap(({ owns, reads, writes }) => [...owns, ...reads, ...writes]);
+  const ours = declared
+    .filter(({ kind, optional }) => kind.group === group && !optional)
+    .map(({ kind }) => kind)
+    .filter(isCustomKind);
+  return Object.freeze({ ...options, group, kinds: [...new Set([...primaries, ...ours])], [BRAND]: true });
+}
+
+export function isOperator(value: unknown): value is Operator {
+  return typeof value === "object" && value !== null && BRAND in value;
+}
+
+function repeated(values: readonly string[]): string | undefined {
+  return values.find((value, index) => values.indexOf(value) !== index);
+}
