@@ -1,0 +1,92 @@
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { barrierOn, unprivilegedUser } from "../tools/cluster-user.ts";
+import { SYSTEM_PATH, tiedToParent, utilLinux } from "../tools/host-programs.ts";
+import type { ExecOptions, ExecResult } from "./local-cluster.ts";
+import type { Running } from "./open.ts";
+import { layoutOf } from "./plan.ts";
+import { processTree, signalProcess } from "./process-table.ts";
+
+/**
+ * Runs in a mount namespace of the command's own. The host's name service settings would send look-ups to a daemon
+ * outside the cluster.
+ */
+const PREPARE: string = `
+mount=$1 config=$2 folder=$3; shift 3
+for file in resolv.conf nsswitch.conf; do
+  [ ! -e /etc/$file ] || "$mount" --no-mtab --bind "$config/$file" /etc/$file || exit 125
+done
+[ ! -d /run/nscd ] || "$mount" --no-mtab -t tmpfs none /run/nscd
+cd "$folder" 2>/dev/null
+exec "$@"`;
+
+/** The caller's variables, less what cannot work in there: proxies, and folders closed to the cluster's user. */
+function environmentFor(work: string): NodeJS.ProcessEnv {
+  const { bin, libexec, config, data } = layoutOf(work);
+  const kept = Object.entries(process.env).filter(([name]) => !/^(https?|all)_proxy$/i.test(name));
+  const reachable = (process.env.PATH ?? "").split(":").filter((folder) => existsSync(folder) && !barrierOn(folder));
+  return {
+    ...Object.fromEntries(kept),
+    ...(unprivilegedUser() && { HOME: data, TMPDIR: undefined }),
+    PATH: [bin, ...reachable, libexec, SYSTEM_PATH].join(":"),
+    KUBECONFIG: join(config, "admin.kubeconfig"),
+  };
+}
+
+export function spawnInCluster(
+  { state, status }: Running,
+  command: readonly string[],
+  stdio: StdioOptions,
+  env?: ExecOptions["env"],
+): ChildProcess {
+  if (!status.enter)
+    throw new Error(`exec needs a cluster started with "--pods run". The one in ${status.dir} only simulates pods.`);
+  if (!command[0]) throw new Error("exec needs a command to run.");
+  const prepare = ["/bin/sh", "-c", PREPARE, "exec", utilLinux("mount"), layoutOf(state.work).config, process.cwd()];
+  // nsenter forks, so it takes two ties for the command to die with the caller.
+  const inside = tiedToParent([utilLinux("unshare"), "--mount", ...prepare, ...command]);
+  const [program, ...args] = tiedToParent([...status.enter, ...inside]);
+  return spawn(program, args, {
+    ...unprivilegedUser(),
+    cwd: "/",
+    env: { ...environmentFor(state.work), ...env },
+    stdio,
+  });
+}
+
+export async function exitCodeOf(child: ChildProcess): Promise<number> {
+  const [code, signal] = (await once(child, "exit")) as [number, null] | [null, NodeJS.Signals];
+  return signal === null ? code : 128 + constants.signals[signal];
+}
+
+export async function execInCluster(
+  cluster: Running,
+  command: readonly string[],
+  { input, env, signal }: ExecOptions,
+): Promise<ExecResult> {
+  signal?.throwIfAborted();
+  const child = spawnInCluster(cluster, command, "pipe", env);
+  const abort = (): void => {
+    for (const { pid } of child.pid && child.exitCode === null ? processTree(child.pid).reverse() : [])
+      signalProcess(pid, "SIGKILL");
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  };
+  signal?.addEventListener("abort", abort);
+  try {
+    child.stdin?.on("error", () => {}).end(input);
+    const [code, stdout, stderr] = await Promise.all([
+      exitCodeOf(child),
+      child.stdout && text(child.stdout),
+      child.stderr && text(child.stderr),
+    ]);
+    return { code, stdout: stdout ?? "", stderr: stderr ?? "" };
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    signal?.throwIfAborted();
+  }
+}

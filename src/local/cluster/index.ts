@@ -1,0 +1,13 @@
+export type { ImageRecipe } from "../images/load.ts";
+export type { Fault } from "./fault-names.ts";
+export type {
+  ClusterOptions,
+  ExecOptions,
+  ExecResult,
+  Forward,
+  ForwardTarget,
+  LocalCluster,
+  PodMode,
+} from "./local-cluster.ts";
+export { openCluster } from "./open.ts";
+export { launchCluster, startCluster } from "./start.ts";
