@@ -10,7 +10,8 @@ export type IntOrString = number | string;
 
 /** An amount such as `2`, `"500m"` or `"10Gi"`. A rule reads it with `quantity(self)`. */
 export function quantity(): z.ZodType<Quantity, Quantity> {
-  return shaped(quantityShape);
+  const message = 'must be a quantity such as 2, "500m" or "10Gi"';
+  return marked(shaped<Quantity>(quantityShape), { hint: { rule: "type(self) == int || isQuantity(self)", message } });
 }
 
 /** An integer or a string, such as a port's number or name, or `3` or `"25%"`. */
@@ -20,17 +21,17 @@ export function intOrString(): z.ZodType<IntOrString, IntOrString> {
 
 /** A length of time such as `"30s"`, `"1h30m"` or `"60d"`, which `durationMs` and `ctx.requeueAfter` take. */
 export function duration(): z.ZodString {
-  return z.string().max(MAX_DURATION_LENGTH).regex(DURATION);
+  return z.string().max(MAX_DURATION_LENGTH).regex(DURATION, 'must be a duration such as "30s", "1h30m" or "60d"');
 }
 
 /** The name of a namespace, a container or a port. */
 export function dnsLabel(): z.ZodString {
-  return z.string().max(63).regex(DNS_LABEL);
+  return z.string().max(63).regex(DNS_LABEL, "must be lower-case letters, digits and inner dashes");
 }
 
 /** The name of most objects, such as a Secret. */
 export function dnsSubdomain(): z.ZodString {
-  return z.string().max(253).regex(DNS_SUBDOMAIN);
+  return z.string().max(253).regex(DNS_SUBDOMAIN, "must be lower-case letters, digits, and inner dashes and dots");
 }
 
 /**

@@ -8,6 +8,8 @@ export interface Mark {
   /** Keywords to add to the schema that zod's own definition gives. */
   readonly keywords?: OpenApiSchema;
   readonly rules?: readonly Rule[];
+  /** A rule that refuses nothing more than the schema does, but says what to write. */
+  readonly hint?: Rule;
   readonly immutable?: { readonly message?: string | undefined };
 }
 
