@@ -1,7 +1,7 @@
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Command } from "../tools/host-programs.ts";
-import type { Fault } from "./fault-names.ts";
+import type { Fault } from "./choices.ts";
 import type { PodMode } from "./local-cluster.ts";
 import { layoutOf } from "./plan.ts";
 import type { ProcessIdentity } from "./process-table.ts";

@@ -1,5 +1,5 @@
 import type { ImageRecipe } from "../images/load.ts";
-import type { Fault } from "./fault-names.ts";
+import type { Fault } from "./choices.ts";
 
 export type PodMode = "simulated" | "run";
 

@@ -7,6 +7,7 @@ import { bundledProgram } from "../tools/bundle.ts";
 import { lastLines } from "../tools/host-programs.ts";
 import { withLock } from "../tools/lock.ts";
 import { installPrograms, kubernetesVersionOf, type Programs } from "../tools/programs.ts";
+import { MOST_NODES } from "./choices.ts";
 import {
   type ClusterState,
   clearFolder,
@@ -37,8 +38,6 @@ export interface InternalOptions extends ClusterOptions {
   /** Returns the cluster that already runs in `dir`, if it is the kind asked for, instead of failing. */
   readonly reuse?: boolean;
 }
-
-export const MOST_NODES: number = 100;
 
 /**
  * Starts a local cluster and resolves once it is ready for pods. The first use installs its programs into a cache.

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { KUBELET_PORT, type NodeIdentity, nodeAddress, VOLUMES_FOLDER } from "../../node-agent/config.ts";
-import { FAULTS, type Fault } from "../fault-names.ts";
+import { FAULTS, type Fault } from "../choices.ts";
 import { signalProcess } from "../process-table.ts";
 import type { Address } from "../relay/dial.ts";
 import type { ClusterProcesses } from "./cluster.ts";

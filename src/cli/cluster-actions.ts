@@ -1,0 +1,84 @@
+import { delimiter } from "node:path";
+import { exitCodeOf, spawnInCluster } from "../local/cluster/exec.ts";
+import { type Fault, type ForwardTarget, launchCluster, openCluster, type PodMode } from "../local/cluster/index.ts";
+import { findCluster, requireRunning } from "../local/cluster/open.ts";
+import { stopCluster } from "../local/cluster/stop.ts";
+import { shellQuote } from "../local/cluster/work-folder.ts";
+import { sleep, systemClock } from "../runtime/clock.ts";
+import { report } from "./output.ts";
+import { withProgress } from "./progress.ts";
+
+interface Options {
+  readonly dir: string;
+  readonly json?: boolean;
+}
+
+export async function up(options: Options & { readonly pods: PodMode; readonly nodes?: number }): Promise<void> {
+  const wasRunning = (await findCluster(options.dir)) !== undefined;
+  const { dir, kubeconfig, pods, nodes } = await withProgress((onProgress) =>
+    launchCluster({
+      dir: options.dir,
+      pods: options.pods,
+      nodes: options.nodes,
+      detach: true,
+      reuse: true,
+      onProgress,
+    }),
+  );
+  const text = `The cluster ${wasRunning ? "is already running" : "is ready"}: ${nodes.length} ${nodes.length === 1 ? "node" : "nodes"}, pods ${pods}.
+Kubeconfig: ${kubeconfig}
+Use it:     eval "$(trimtab cluster env --dir ${shellQuote(dir)})"
+Stop it:    trimtab cluster down --dir ${shellQuote(dir)}`;
+  report(options, { dir, kubeconfig, pods, nodes }, text);
+}
+
+export async function down(options: Options): Promise<void> {
+  const stopped = await stopCluster(options.dir);
+  report(
+    options,
+    { stopped },
+    stopped ? `Stopped the cluster in ${options.dir}.` : `No cluster is running in ${options.dir}.`,
+  );
+}
+
+export async function env(options: Options): Promise<void> {
+  const { env } = await openCluster(options.dir);
+  // The shell that evaluates this has a PATH of its own, without what npx has added to ours.
+  const [tools = ""] = env.PATH.split(delimiter);
+  report(options, env, `export KUBECONFIG=${shellQuote(env.KUBECONFIG)}\nexport PATH=${shellQuote(tools)}:"$PATH"`);
+}
+
+export async function forward(
+  target: ForwardTarget,
+  options: Options & { readonly localPort?: number },
+): Promise<void> {
+  const cluster = await openCluster(options.dir);
+  const { port, close } = await cluster.forward({ ...target, localPort: options.localPort });
+  let interrupted = false;
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => (interrupted = true));
+  const text = `Forwarding 127.0.0.1:${port} to Service ${target.namespace}/${target.service}. Press Ctrl-C to stop.`;
+  report(options, { host: "127.0.0.1", port }, text);
+  try {
+    while (!interrupted) {
+      if (!(await findCluster(options.dir))) throw new Error(`The cluster in ${options.dir} has stopped.`);
+      await sleep(systemClock, 250);
+    }
+  } finally {
+    await close();
+  }
+}
+
+export async function exec(command: readonly string[], options: Options): Promise<void> {
+  const child = spawnInCluster(await requireRunning(options.dir), command, "inherit");
+  process.exitCode = await exitCodeOf(child);
+}
+
+export async function fault(
+  name: Fault,
+  target: string,
+  options: Options & { readonly oneWay?: boolean },
+): Promise<void> {
+  const cluster = await openCluster(options.dir);
+  await cluster.fault(name, target, options);
+  report(options, { fault: name, target }, `${target}: ${name} done.`);
+}
