@@ -97,7 +97,7 @@ async function launchIn(dir: string, madeDir: boolean, options: InternalOptions)
     const programs = await installPrograms({ pods, apiServerOnly, oldEtcd }, options);
     await sweepWorkFolders();
     state = { ...state, work: makeWorkFolder() };
-    const count = apiServerOnly ? 0 : (options.nodes ?? 0);
+    const count = apiServerOnly ? 0 : (options.nodes ?? 3);
     const plan: Plan = {
       dir,
       work: state.work,
