@@ -1,0 +1,112 @@
+import { Informer } from "../../cache/informer.ts";
+import { hasReason } from "../../client/index.ts";
+import { PersistentVolume, PersistentVolumeClaim, StorageClass } from "../../kinds/index.ts";
+import { sleep } from "../../runtime/clock.ts";
+import { messageOf } from "../../runtime/errors.ts";
+import { keyOf, parseKey } from "../../schema/object.ts";
+import type { Agent } from "./agent.ts";
+import type { NodeIdentity } from "./config.ts";
+import { EventRecorder } from "./events.ts";
+import { retryingQueue } from "./retrying-queue.ts";
+import {
+  type Claim,
+  DEFAULT_CLASS,
+  nodeForClaim,
+  nodeOfVolume,
+  PROVISIONER,
+  pendingSize,
+  refusalOf,
+  volumeFor,
+  volumeNameFor,
+} from "./storage-plan.ts";
+
+/** Where a node keeps the contents of its persistent volumes. */
+export interface Disk {
+  pathOf(volume: string): string;
+  /** Makes the volume exist with this size. Called for a new volume, and again each time it grows. */
+  provide(volume: string, size: string): Promise<void>;
+  remove(volume: string): Promise<void>;
+}
+
+export interface StorageView {
+  readonly claims: Informer<typeof PersistentVolumeClaim>;
+  readonly volumes: Informer<typeof PersistentVolume>;
+}
+
+/** Makes the default StorageClass, then provisions, grows and reclaims the volumes of these nodes. */
+export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentity[], disk: Disk): Promise<StorageView> {
+  const { client, clock, log, signal } = agent;
+  await createDefaultClass(agent);
+  const claims = new Informer(client, PersistentVolumeClaim, { log, clock });
+  const volumes = new Informer(client, PersistentVolume, { log, clock });
+  const classes = new Informer(client, StorageClass, { log, clock });
+  await Promise.all([claims.start(signal), volumes.start(signal), classes.start(signal)]);
+  const events = new EventRecorder(agent, { component: PROVISIONER });
+  const isOurs = (node: string | undefined): node is string => nodes.some(({ name }) => name === node);
+
+  async function provision(claim: Claim): Promise<void> {
+    const storageClass = classes.get({ name: claim.spec?.storageClassName ?? "" });
+    const node = storageClass && nodeForClaim(claim, storageClass, nodes.find(({ index }) => index === 1)?.name);
+    const name = volumeNameFor(claim);
+    if (!storageClass || !isOurs(node) || volumes.get({ name })) return;
+    const refusal = refusalOf(claim);
+    if (refusal) return events.record(claim, { type: "Warning", reason: "ProvisioningFailed", message: refusal });
+    await disk.provide(name, String(claim.spec?.resources?.requests?.storage));
+    await client.create(PersistentVolume, volumeFor(claim, storageClass, node, disk.pathOf(name))).catch(unlessExists);
+    const message = `Successfully provisioned volume ${name}`;
+    events.record(claim, { type: "Normal", reason: "ProvisioningSucceeded", message });
+  }
+
+  async function grow(claim: Claim, storage: string): Promise<void> {
+    const volume = volumes.get({ name: claim.spec?.volumeName ?? "" });
+    if (!volume || !isOurs(nodeOfVolume(volume))) return;
+    const { name } = volume.metadata;
+    await disk.provide(name, storage);
+    await client.patch(PersistentVolume, { name }, { merge: { spec: { capacity: { storage } } } });
+    const grown = { ...claim, status: { ...claim.status, capacity: { storage } } };
+    await client.update(PersistentVolumeClaim, grown, { subresource: "status" });
+    events.record(claim, { type: "Normal", reason: "VolumeResizeSuccessful", message: `${name} is now ${storage}` });
+  }
+
+  const claimQueue = retryingQueue(agent, "serve a claim", 4, async (key) => {
+    const claim = claims.get(parseKey(key));
+    if (!claim) return;
+    const size = pendingSize(claim);
+    await (size ? grow(claim, size) : provision(claim));
+  });
+  const volumeQueue = retryingQueue(agent, "reclaim a volume", 4, async (name) => {
+    const volume = volumes.get({ name });
+    if (!volume || !isOurs(nodeOfVolume(volume))) return;
+    if (volume.status?.phase !== "Released" || volume.spec?.persistentVolumeReclaimPolicy !== "Delete") return;
+    await disk.remove(name);
+    if (!volume.metadata.deletionTimestamp)
+      await client.delete(PersistentVolume, { name }, { uid: volume.metadata.uid });
+  });
+
+  const visitClaims = (): void => {
+    for (const claim of claims.list()) claimQueue.add(keyOf(claim.metadata));
+  };
+  classes.subscribe(visitClaims);
+  claims.subscribe(({ current }) => current && claimQueue.add(keyOf(current.metadata)));
+  volumes.subscribe(({ current }) => current && volumeQueue.add(current.metadata.name));
+  visitClaims();
+  for (const volume of volumes.list()) volumeQueue.add(volume.metadata.name);
+  return { claims, volumes };
+}
+
+/** The agent's first request, so this is also where it waits for the API server. */
+async function createDefaultClass({ client, clock, log, signal }: Agent): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      await client.create(StorageClass, DEFAULT_CLASS).catch(unlessExists);
+      return;
+    } catch (error) {
+      if (tries % 100 === 0) log.warn("waiting for the API server", { cause: messageOf(error) });
+      await sleep(clock, 100, signal);
+    }
+  }
+}
+
+function unlessExists(error: unknown): void {
+  if (!hasReason(error, "AlreadyExists")) throw error;
+}
