@@ -1,4 +1,4 @@
-import type { Client } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
 import type { Clock } from "../runtime/clock.ts";
 import type { Logger } from "../runtime/log.ts";
 import { Multimap } from "../runtime/multimap.ts";

@@ -1,4 +1,4 @@
-import type { Client } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
 import { abortable } from "../runtime/abortable.ts";
 import { type Clock, systemClock } from "../runtime/clock.ts";
 import { type Logger, silentLogger } from "../runtime/log.ts";

@@ -1,4 +1,4 @@
-import type { Client } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { Logger } from "../runtime/log.ts";
 import { type Kind, kindId } from "../schema/kind.ts";

@@ -1,4 +1,5 @@
-import { ApiError, type Client, ConnectionError } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
+import { ApiError, ConnectionError } from "../client/errors.ts";
 import { type BackoffPolicy, backoffMs } from "../runtime/backoff.ts";
 import { type Clock, sleep } from "../runtime/clock.ts";
 import type { Kind } from "../schema/kind.ts";

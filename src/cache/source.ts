@@ -1,4 +1,4 @@
-import type { Client } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
 import { abortable } from "../runtime/abortable.ts";
 import type { Kind } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf, type ObjectName } from "../schema/object.ts";

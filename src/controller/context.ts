@@ -1,4 +1,5 @@
-import type { Client, Patch } from "../client/index.ts";
+import type { Client } from "../client/client.ts";
+import type { Patch } from "../client/options.ts";
 import type { Logger } from "../runtime/log.ts";
 import type { StatusDraft } from "../schema/define-kind.ts";
 import type { Duration } from "../schema/duration.ts";
@@ -118,7 +119,7 @@ export interface ObjectAccess<in Owned, in Readable, in Writable> {
   patch<K extends Kind>(
     kind: Granted<K, Owned | Writable, "writes">,
     object: NoInfer<Live<K>>,
-    patch: NoInfer<Patch<K>>,
+    patch: Patch,
     options?: { /** Patches only the very version given. */ readonly ifUnchanged?: boolean },
   ): Promise<Live<K>>;
 

@@ -1,0 +1,204 @@
+import { appliedFields } from "../cache/slim.ts";
+import type { Source } from "../cache/source.ts";
+import { hasReason } from "../client/errors.ts";
+import { type Kind, kindId } from "../schema/kind.ts";
+import { type KubernetesObject, keyOf, type ObjectName } from "../schema/object.ts";
+import { formatSelector, matcherFor } from "../schema/selector.ts";
+import { type Body, digestOf, marked, normalized, ownable, remarking } from "./child-body.ts";
+import type { ChildOptions, Reference } from "./context.ts";
+import { ownsAll } from "./field-set.ts";
+import { BlockedError, StaleViewError } from "./outcome.ts";
+import type { Tie } from "./ownership.ts";
+import type { Pass } from "./pass.ts";
+import { deleteObject } from "./patcher.ts";
+import { isPreconditionFailure } from "./preconditions.ts";
+import { covering, declared, describe, nameFor } from "./targets.ts";
+
+/**
+ * No stored object has this version, and the server ignores a version when an apply creates. So an apply that carries
+ * it is create-only in one request, and leaves the fields to our apply manager, which a POST would not.
+ */
+const CREATE_ONLY: string = "1";
+const ATTEMPTS: number = 3;
+/** Stands where the digest would, on a child made by `ensure`. */
+const ENSURED: string = "once";
+
+interface Target {
+  readonly kind: Kind;
+  readonly name: ObjectName;
+  readonly source: Source;
+  readonly tie: Tie;
+  readonly adopt: boolean;
+}
+
+/** Creates, updates and removes the children of the object that a pass reconciles. */
+export class Children {
+  readonly #pass: Pass;
+  readonly #addFinalizer: () => Promise<void>;
+  readonly #kept: Set<string> = new Set();
+
+  constructor(pass: Pass, addFinalizer: () => Promise<void>) {
+    this.#pass = pass;
+    this.#addFinalizer = addFinalizer;
+  }
+
+  async apply(kind: Kind, intent: Body, options: ChildOptions = {}): Promise<KubernetesObject> {
+    const { object: owner, station, memory, client } = this.#pass;
+    const { name = owner.metadata.name, namespace } = intent.metadata ?? {};
+    const target = this.#target(kind, { name, namespace }, options);
+    const wanted = normalized(kind, intent, target.name);
+    const digest = digestOf([wanted, target.tie], owner);
+    const body = this.#marked(target, wanted, digest);
+    const id = idOf(kind, target.name);
+    const manager = station.operator.name;
+    const owns = (live: KubernetesObject): boolean =>
+      ownsAll(appliedFields(live, manager), ownable(body), live) &&
+      (body.metadata?.ownerReferences ?? []).every(({ uid }) =>
+        live.metadata.ownerReferences?.some((r) => r.uid === uid),
+      );
+
+    return this.#settle(target, false, async (live) => {
+      if (live && station.ownership.digestOf(live) === digest) {
+        if (owns(live) || memory.applied?.get(id) === live.metadata.resourceVersion) return this.#untie(target, live);
+      }
+      const isOurs = live && station.ownership.claimOn(live, owner).type === "ours";
+      const { uid, resourceVersion = CREATE_ONLY } = live?.metadata ?? {};
+      const metadata = { ...body.metadata, uid, resourceVersion: isOurs ? undefined : resourceVersion };
+      const applied = await this.#send(target, () =>
+        client.apply(kind, { ...body, metadata } as never, { fieldManager: manager, force: true }),
+      );
+      if (owns(applied)) memory.applied?.delete(id);
+      else memory.applied = (memory.applied ?? new Map<string, string>()).set(id, applied.metadata.resourceVersion);
+      return this.#untie(target, applied);
+    });
+  }
+
+  async ensure(
+    kind: Kind,
+    reference: Reference,
+    make: () => Body | Promise<Body>,
+    options: ChildOptions = {},
+  ): Promise<KubernetesObject> {
+    const target = this.#target(kind, reference, options);
+    return this.#settle(target, true, async (live) => {
+      if (live) return this.#remark(target, live);
+      const body = this.#marked(target, normalized(kind, await make(), target.name), ENSURED);
+      return this.#send(target, () => this.#pass.client.create(kind, body as never));
+    });
+  }
+
+  keep(kind: Kind, reference: Reference): void {
+    this.#target(kind, reference, {});
+  }
+
+  async prune(kinds: readonly Kind[]): Promise<void> {
+    const pass = this.#pass;
+    if (kinds.length === 0) throw new TypeError("ctx.prune needs the kinds to prune, as in ctx.prune(Service)");
+    this.#assertPrunable();
+    const watches = kinds.flatMap((kind) => declared(pass.station.watches, kind, ["owns"]));
+    for (const { source } of watches) {
+      for (const child of await tiedChildren(pass, source)) {
+        this.#assertPrunable();
+        if (this.#kept.has(idOf(source.kind, child.metadata)) || child.metadata.deletionTimestamp) continue;
+        await deleteObject(pass, source.kind, child);
+      }
+    }
+  }
+
+  #assertPrunable(): void {
+    const { failedWrites, pendingWrites } = this.#pass;
+    if (failedWrites > 0) throw new Error("ctx.prune refuses to delete anything, because a write of this pass failed");
+    if (pendingWrites > 0) throw new Error("ctx.prune was called while a write is pending: await every write first");
+  }
+
+  #target(kind: Kind, reference: Reference, { retain, adopt = false }: ChildOptions): Target {
+    const { object: owner, station } = this.#pass;
+    const owned = declared(station.watches, kind, ["owns"]);
+    const name = nameFor(kind, reference, owner);
+    const [{ source }] = covering(owned, kind, name.namespace);
+    const inReach = owner.metadata.namespace === undefined || owner.metadata.namespace === name.namespace;
+    this.#kept.add(idOf(kind, name));
+    return { kind, name, source, adopt, tie: retain ? "retained" : inReach ? "reference" : "tracked" };
+  }
+
+  #marked({ kind, name, source, tie }: Target, body: Body, digest: string): Body {
+    const result = marked(body, this.#pass.station.ownership.marksFor(this.#pass.object, tie, digest));
+    const selector = source.selector ?? {};
+    if (matcherFor(selector)(result.metadata?.labels)) return result;
+    throw new RangeError(
+      `${describe(kind, name)} would not be watched: its labels must match ${formatSelector(selector)}`,
+    );
+  }
+
+  /** Runs `act` on the object as we know it, and again on a live read whenever the server says that we were wrong. */
+  async #settle(
+    target: Target,
+    readLiveOnMiss: boolean,
+    act: (live: KubernetesObject | undefined) => Promise<KubernetesObject>,
+  ): Promise<KubernetesObject> {
+    const pass = this.#pass;
+    const { kind, name, source } = target;
+    const { cache } = pass.station;
+    if (!(await source.installed(pass))) {
+      throw new BlockedError("KindNotInstalled", `The cluster has no kind ${kindId(kind)}: install its CRD`);
+    }
+    if (target.tie === "tracked") await this.#addFinalizer();
+    const cached = await source.get(pass, name);
+    let live = cached && (await cache.whole(pass.client, kind, cached));
+    if (!cached && readLiveOnMiss) live = await cache.live(pass.client, kind, name);
+    for (let attempt = 1; ; attempt++) {
+      if (live) this.#assertMayWrite(target, live);
+      try {
+        return await act(live);
+      } catch (error) {
+        if (!isPreconditionFailure(error) && !(live && hasReason(error, "NotFound"))) throw error;
+        if (attempt === ATTEMPTS) throw new StaleViewError(`${describe(kind, name)} keeps changing`, { cause: error });
+        live = await cache.live(pass.client, kind, name);
+      }
+    }
+  }
+
+  #assertMayWrite({ kind, name, adopt }: Target, live: KubernetesObject): void {
+    const claim = this.#pass.station.ownership.claimOn(live, this.#pass.object);
+    if (claim.type === "ours" || (claim.type === "unclaimed" && adopt)) return;
+    const whose =
+      claim.type === "controlled" ? `belongs to ${claim.by}` : `was not made for this ${this.#pass.object.kind}`;
+    throw new BlockedError(
+      "ForeignObject",
+      `${describe(kind, name)} exists and ${whose}: remove it, or use another name`,
+    );
+  }
+
+  /** An apply cannot remove a tie that `ensure` wrote, since another manager owns it. */
+  async #untie(target: Target, live: KubernetesObject): Promise<KubernetesObject> {
+    const tie = this.#pass.station.ownership.tieOf(live, this.#pass.object);
+    return tie === target.tie ? live : this.#remark(target, live);
+  }
+
+  async #remark(target: Target, live: KubernetesObject): Promise<KubernetesObject> {
+    const { object: owner, station, client } = this.#pass;
+    const marks = station.ownership.marksFor(owner, target.tie, station.ownership.digestOf(live) ?? ENSURED);
+    const merge = remarking(live, owner, marks);
+    return merge ? this.#send(target, () => client.patch(target.kind, target.name, { merge })) : live;
+  }
+
+  #send({ kind, name }: Target, request: () => Promise<KubernetesObject>): Promise<KubernetesObject> {
+    return this.#pass.station.cache.write(kind, name, this.#pass.author(false), request);
+  }
+}
+
+/** The children of one kind that this controller made for this very owner, less the retained ones. */
+export async function tiedChildren(pass: Pass, source: Source): Promise<KubernetesObject[]> {
+  const { ownership } = pass.station;
+  const children = await source.find(pass, ownership.ownerKeyOf, pass.key);
+  return children.filter(
+    (child) =>
+      ownership.digestOf(child) !== undefined &&
+      ownership.claimOn(child, pass.object).type === "ours" &&
+      ownership.tieOf(child, pass.object) !== "retained",
+  );
+}
+
+function idOf(kind: Kind, name: ObjectName): string {
+  return `${kindId(kind)} ${keyOf(name)}`;
+}

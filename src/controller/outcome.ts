@@ -1,0 +1,64 @@
+import { hasReason } from "../client/errors.ts";
+import { messageOf } from "../runtime/errors.ts";
+
+/**
+ * Throw it when trying again cannot help. The object is marked Stalled, gets a warning Event, and is left alone until
+ * its spec, a child or something that the pass read changes.
+ *
+ * @example
+ * throw new TerminalError("UnknownVersion", `There is no version ${version}: write 16 or 17`);
+ */
+export class TerminalError extends Error {
+  override readonly name: string = "TerminalError";
+  /** The reason of the Stalled condition. */
+  readonly reason: string;
+
+  constructor(message: string, options?: ErrorOptions);
+  constructor(reason: string, message: string, options?: ErrorOptions);
+  constructor(first: string, second?: string | ErrorOptions, third?: ErrorOptions) {
+    const hasOwnReason = typeof second === "string";
+    super(hasOwnReason ? second : first, hasOwnReason ? third : second);
+    this.reason = hasOwnReason ? checkedReason(first) : "TerminalError";
+  }
+}
+
+/** Ends a pass as waiting, from inside a call on the context. */
+export class BlockedError extends Error {
+  override readonly name: string = "BlockedError";
+  readonly reason: string;
+
+  constructor(reason: string, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+/** A write was based on a version that is no longer current. The pass runs again, and nothing is reported. */
+export class StaleViewError extends Error {
+  override readonly name: string = "StaleViewError";
+}
+
+/** How a pass ended. */
+export type Outcome =
+  | { readonly type: "ready" }
+  | { readonly type: "waiting"; readonly reason: string; readonly message: string }
+  | { readonly type: "failed"; readonly message: string; readonly error: unknown }
+  | { readonly type: "stalled"; readonly reason: string; readonly message: string; readonly retry: boolean }
+  /** It says nothing about the object: its view was stale, or the operator is stopping. */
+  | { readonly type: "unfinished" };
+
+export function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof StaleViewError) return { type: "unfinished" };
+  const message = messageOf(error);
+  if (error instanceof BlockedError) return { type: "waiting", reason: error.reason, message };
+  if (error instanceof TerminalError) return { type: "stalled", reason: error.reason, message, retry: false };
+  // Most often the spec led to an invalid child. A policy or a port in use is refused the same way, and can pass.
+  if (hasReason(error, "Invalid")) return { type: "stalled", reason: "Refused", message, retry: true };
+  return { type: "failed", message, error };
+}
+
+export function checkedReason(reason: string): string {
+  if (reason.length <= 128 && /^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$/.test(reason)) return reason;
+  const shown = JSON.stringify(reason.slice(0, 140));
+  throw new RangeError(`The reason ${shown} must be one word in CamelCase, such as "RollingOut"`);
+}

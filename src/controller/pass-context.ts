@@ -1,0 +1,109 @@
+import type { Patch } from "../client/options.ts";
+import { type Duration, durationMs } from "../schema/duration.ts";
+import type { Kind } from "../schema/kind.ts";
+import type { KubernetesObject } from "../schema/object.ts";
+import type { Body } from "./child-body.ts";
+import { Children } from "./children.ts";
+import type { Moment } from "./conditions.ts";
+import type {
+  ChildOptions,
+  ConditionInput,
+  DeleteOptions,
+  ListOptions,
+  ObjectAccess,
+  PassControls,
+  Reference,
+  StatusControls,
+  Waiting,
+} from "./context.ts";
+import { checkedReason } from "./outcome.ts";
+import type { Pass } from "./pass.ts";
+import { Patcher } from "./patcher.ts";
+import type { PrimaryWriter } from "./primary.ts";
+import { Reader } from "./reader.ts";
+import type { Draft } from "./status-draft.ts";
+
+/** `ObjectAccess` without its types, which exist only for the author. */
+type Access = Record<Exclude<keyof ObjectAccess<never, never, never>, "~grants">, unknown>;
+
+export function momentOf({ object, station }: Pass): Moment {
+  return { generation: object.metadata.generation, now: station.clock.now() };
+}
+
+/** The `ctx` of one pass. Its members are closures, so they can be taken off it. */
+export function contextFor(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined): PassControls {
+  return Object.assign(controlsFor(pass), accessFor(pass, primary), draft && statusControlsFor(pass, primary, draft));
+}
+
+function controlsFor(pass: Pass): PassControls {
+  const { clock, events, operatorNamespace } = pass.station;
+  return {
+    get log() {
+      return pass.log;
+    },
+    get signal() {
+      return pass.notice;
+    },
+    cause: pass.cause,
+    client: pass.client,
+    operatorNamespace,
+    now: (): Date => new Date(clock.now()),
+    wait(reason: string, message: string): Waiting {
+      pass.assertAlive();
+      pass.waiting = { reason: checkedReason(reason), message };
+      return pass.waiting;
+    },
+    requeueAfter(delay: Duration): void {
+      pass.assertAlive();
+      pass.requeueIn(durationMs(delay));
+    },
+    requeueAt(time: Date): void {
+      pass.assertAlive();
+      if (Number.isNaN(time.getTime())) throw new RangeError("ctx.requeueAt was given an invalid date");
+      pass.requeueIn(time.getTime() - clock.now());
+    },
+    event(reason: string, message: string, { type = "Normal" }: { readonly type?: "Normal" | "Warning" } = {}): void {
+      pass.assertAlive();
+      events.record(pass.object, { type, reason: checkedReason(reason), message });
+    },
+  };
+}
+
+function accessFor(pass: Pass, primary: PrimaryWriter): Access {
+  const reader = new Reader(pass);
+  const children = new Children(pass, () => primary.setFinalizer(pass.client, true));
+  const patcher = new Patcher(pass);
+  return {
+    get: (kind: Kind, name: Reference) => pass.call(() => reader.get(kind, name)),
+    list: (kind: Kind, options?: ListOptions) => pass.call(() => reader.list(kind, options)),
+    installed: (kind: Kind) => pass.call(() => reader.installed(kind)),
+    apply: (kind: Kind, intent: Body, options?: ChildOptions) =>
+      pass.write(() => children.apply(kind, intent, options)),
+    ensure: (kind: Kind, name: Reference, make: () => Body | Promise<Body>, options?: ChildOptions) =>
+      pass.write(() => children.ensure(kind, name, make, options)),
+    keep(kind: Kind, name: Reference): void {
+      pass.assertAlive();
+      children.keep(kind, name);
+    },
+    prune: (...kinds: Kind[]) => pass.call(() => children.prune(kinds)),
+    patch: (kind: Kind, object: KubernetesObject, patch: Patch, options?: { ifUnchanged?: boolean }) =>
+      pass.write(() => patcher.patch(kind, object, patch, options)),
+    delete: (kind: Kind, object: KubernetesObject, options?: DeleteOptions) =>
+      pass.write(() => patcher.delete(kind, object, options)),
+    applyFields: (kind: Kind, object: KubernetesObject, fields: Body) =>
+      pass.write(() => patcher.applyFields(kind, object, fields)),
+    applyStatus: (kind: Kind, object: KubernetesObject, status: unknown) =>
+      pass.write(() => patcher.applyFields(kind, object, { status }, "status")),
+  };
+}
+
+function statusControlsFor(pass: Pass, primary: PrimaryWriter, draft: Draft): StatusControls<unknown> {
+  return {
+    status: draft.fields,
+    condition(type: string, condition: ConditionInput | undefined): void {
+      pass.assertAlive();
+      draft.setCondition(type, condition, momentOf(pass));
+    },
+    saveStatus: (): Promise<void> => pass.write(() => primary.saveStatus(pass.client, draft.current())),
+  };
+}

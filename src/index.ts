@@ -1,0 +1,16 @@
+export { Informer, type InformerOptions } from "./cache/informer.ts";
+export type { Change } from "./cache/view.ts";
+export type { Cause, Context, Waiting } from "./controller/context.ts";
+export { type Controller, defineController } from "./controller/define-controller.ts";
+export { isReady } from "./controller/is-ready.ts";
+export { TerminalError } from "./controller/outcome.ts";
+export { defineOperator, type Operator } from "./operator/define-operator.ts";
+export { type RunningOperator, type StartOptions, startOperator } from "./operator/start.ts";
+export { backoffMs } from "./runtime/backoff.ts";
+export { type Clock, sleep, systemClock } from "./runtime/clock.ts";
+export { messageOf } from "./runtime/errors.ts";
+export type { Logger } from "./runtime/log.ts";
+export { createLogger } from "./runtime/logger.ts";
+export * from "./schema/index.ts";
+export type { Intent, Kind, Live } from "./schema/kind.ts";
+export type { Condition, KubernetesObject, ObjectName } from "./schema/object.ts";

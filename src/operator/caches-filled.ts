@@ -1,0 +1,40 @@
+import type { Cache } from "../cache/cache.ts";
+import type { Mirror } from "../cache/mirror.ts";
+import { ApiError } from "../client/errors.ts";
+import { abortable } from "../runtime/abortable.ts";
+import type { Clock } from "../runtime/clock.ts";
+import { messageOf } from "../runtime/errors.ts";
+import { kindId } from "../schema/kind.ts";
+
+/** RBAC and CRDs that are applied together with the operator take a moment to come into force. */
+const PATIENCE_MS: number = 15_000;
+const CHECK_MS: number = 500;
+
+/** Resolves when every watch has its first list, and throws if one keeps failing. A busy server is waited for. */
+export async function cachesFilled(cache: Cache, clock: Clock, signal: AbortSignal): Promise<void> {
+  let cancel = (): void => {};
+  const failed = new Promise<never>((_, reject) => {
+    const check = (): void => {
+      const stuck = cache.mirrors.find((mirror) => isStuck(mirror, clock.monotonic()));
+      if (stuck) reject(new Error(explain(stuck)));
+      else cancel = clock.after(CHECK_MS, check);
+    };
+    check();
+  });
+  const filled = Promise.all(cache.mirrors.map(({ whenFilled }) => whenFilled));
+  await abortable(Promise.race([filled, failed]), signal).finally(() => cancel());
+}
+
+function isStuck({ filled, outage }: Mirror, now: number): boolean {
+  if (filled || !outage) return false;
+  return now - outage.since >= PATIENCE_MS && !(outage.error instanceof ApiError && outage.error.code === 429);
+}
+
+function explain({ kind, outage }: Mirror): string {
+  const error = outage?.error;
+  const code = error instanceof ApiError ? error.code : undefined;
+  const cure = 'run "trimtab generate" and apply what it writes';
+  if (code === 403) return `${messageOf(error)}. The installed RBAC is older than the code: ${cure}.`;
+  if (code === 404) return `The cluster has no kind ${kindId(kind)}. Install its CRD; for a kind of your own, ${cure}.`;
+  return messageOf(error);
+}

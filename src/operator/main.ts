@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import type { Client } from "../client/client.ts";
+import { connect } from "../client/connect.ts";
+import { messageOf } from "../runtime/errors.ts";
+import { createLogger } from "../runtime/logger.ts";
+import type { Operator } from "./define-operator.ts";
+import { helpFor, parseSettings, type Settings } from "./settings.ts";
+import { startOperator } from "./start.ts";
+
+/** The whole life of an operator's process, up to SIGINT or SIGTERM. Gives the exit code. */
+export async function runOperator(operator: Operator, argv: readonly string[]): Promise<number> {
+  let settings: Settings;
+  try {
+    settings = parseSettings(argv);
+  } catch (error) {
+    process.stderr.write(`error: ${messageOf(error)}\n`);
+    return 2;
+  }
+  if (settings.help) {
+    process.stdout.write(helpFor(operator.name));
+    return 0;
+  }
+
+  const log = createLogger({ level: settings.logLevel });
+  const shutdown = new AbortController();
+  const { signal } = shutdown;
+  const stop = (): void => shutdown.abort();
+  // A promise that one object's reconcile forgot to await must not take the other objects down.
+  const survive = (error: unknown): void => log.error("a promise was rejected and nobody awaited it", { error });
+  process.on("SIGINT", stop).on("SIGTERM", stop).on("unhandledRejection", survive);
+  let client: Client | undefined;
+  try {
+    const { kubeconfig, context, namespaces } = settings;
+    client = await connect({ kubeconfig, context, userAgent: operator.name, log });
+    const operatorNamespace = process.env.POD_NAMESPACE;
+    const running = await startOperator(operator, { client, namespaces, operatorNamespace, log, signal });
+    if (!signal.aborted) await once(signal, "abort");
+    log.info("stopping");
+    await running.stop();
+    return 0;
+  } catch (error) {
+    if (!signal.aborted) process.stderr.write(`error: ${messageOf(error)}\n`);
+    return signal.aborted ? 0 : 1;
+  } finally {
+    await client?.close();
+    process.off("SIGINT", stop).off("SIGTERM", stop).off("unhandledRejection", survive);
+  }
+}
