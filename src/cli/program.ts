@@ -1,17 +1,23 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { registerBuild } from "./build.ts";
 import { registerCluster } from "./cluster.ts";
+import { registerGenerate } from "./generate.ts";
+import { registerRun } from "./run.ts";
 
 /** Every command is registered on every start, so each loads its heavy modules inside its action. */
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
   // Commands inherit these settings when they are added, so they come first.
   const program = new Command("trimtab")
-    .description("Write, run and ship Kubernetes operators in TypeScript.")
+    .description("Write, run and ship Kubernetes operators in TypeScript")
     .version(version)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
+  registerRun(program);
+  registerGenerate(program);
+  registerBuild(program);
   registerCluster(program);
   return program;
 }

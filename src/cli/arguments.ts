@@ -1,0 +1,17 @@
+import { Argument, InvalidArgumentError } from "commander";
+import { isDnsLabel } from "../schema/names.ts";
+
+export function entryArgument(): Argument {
+  return new Argument("[entry]", "TypeScript file whose default export is an operator").default("src/operator.ts");
+}
+
+export function parseNamespace(text: string): string {
+  if (isDnsLabel(text)) return text;
+  throw new InvalidArgumentError("A namespace has at most 63 lower-case letters, digits and inner dashes.");
+}
+
+/** An empty path, as an unset shell variable gives, would mean the current folder. */
+export function parseFolder(text: string): string {
+  if (text === "") throw new InvalidArgumentError("Name a folder.");
+  return text;
+}

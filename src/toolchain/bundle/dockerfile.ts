@@ -1,0 +1,25 @@
+import { OPERATOR_UID } from "../manifests/deployment.ts";
+
+/** Where an image holds its bundles. */
+export const APP_FOLDER: string = "/app";
+export const ENTRYPOINT: readonly string[] = ["node", `${APP_FOLDER}/operator.mjs`];
+
+/** A Dockerfile for a build context that holds `files`. It builds nothing itself, so it serves every architecture. */
+export function dockerfileFor(files: readonly string[], packages: readonly string[]): string {
+  const bad = packages.find((name) => !/^[a-z0-9][a-z0-9+.-]+$/.test(name));
+  if (bad !== undefined) throw new Error(`${JSON.stringify(bad)} is not the name of a Debian package.`);
+  const install = [
+    "RUN apt-get update \\",
+    ` && apt-get install --yes --no-install-recommends ${[...new Set(packages)].sort().join(" ")} \\`,
+    " && rm -rf /var/lib/apt/lists/*",
+  ];
+  return [
+    "ARG BASE_IMAGE=node:24-trixie-slim",
+    "FROM $BASE_IMAGE",
+    ...(packages.length > 0 ? install : []),
+    `COPY ${files.join(" ")} ${APP_FOLDER}/`,
+    `USER ${OPERATOR_UID}:${OPERATOR_UID}`,
+    `ENTRYPOINT ${JSON.stringify(ENTRYPOINT)}`,
+    "",
+  ].join("\n");
+}

@@ -1,0 +1,67 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { stop } from "esbuild";
+import { isOperator, type Operator } from "../../operator/define-operator.ts";
+import { compile, oneTrimtab, PACKAGE_ROOT, REQUIRE_SHIM, sourceFile } from "./compile.ts";
+
+const SHAPE: string = "export default defineOperator({ name, controllers })";
+
+/** Runs the TypeScript file `path` and gives its default export. Errors name the file and line. */
+export async function loadEntry(path: string): Promise<Operator> {
+  const entry = await sourceFile(path, `Name the file that ends in "${SHAPE}".`);
+  const folder = await mkdtemp(join(tmpdir(), "trimtab-entry-"));
+  let loaded: { default?: unknown };
+  try {
+    loaded = await evaluate(entry, join(folder, "entry.mjs"));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  if (isOperator(loaded.default)) return loaded.default;
+  const problem = "default" in loaded ? "has a default export that is not an operator" : "has no default export";
+  throw new Error(`${path} ${problem}. End it with "${SHAPE}".`);
+}
+
+/** Ends the compiler's child process, which a long-lived caller would otherwise keep. A later load starts another. */
+export function releaseCompiler(): Promise<void> {
+  return stop();
+}
+
+async function evaluate(entry: string, outfile: string): Promise<object> {
+  const { outputFiles } = await compile({
+    entryPoints: [entry],
+    outfile,
+    sourcemap: "inline",
+    plugins: [oneTrimtab("import")],
+    banner: { js: REQUIRE_SHIM.replace("import.meta.url", () => JSON.stringify(entry)) },
+    // The code runs from a temporary file, which has nothing beside it.
+    define: {
+      "import.meta.url": JSON.stringify(pathToFileURL(entry).href),
+      "import.meta.dirname": JSON.stringify(dirname(entry)),
+      "import.meta.filename": JSON.stringify(entry),
+      __dirname: JSON.stringify(dirname(entry)),
+      __filename: JSON.stringify(entry),
+    },
+  });
+  await writeFile(outfile, outputFiles[0]?.text ?? "");
+  process.setSourceMapsEnabled(true);
+  try {
+    return await import(pathToFileURL(outfile).href);
+  } catch (error) {
+    // Node reports a misspelt import without a place. With trimtab inlined, the compiler finds it and throws.
+    if (error instanceof SyntaxError) await compile({ entryPoints: [entry], plugins: [oneTrimtab("inline")] });
+    throw new Error(authorsPlaceIn(error) ?? relative(".", entry), { cause: error });
+  }
+}
+
+/** The innermost frame of a stack that is in neither trimtab, a dependency nor Node. */
+function authorsPlaceIn(error: unknown): string | undefined {
+  const stack = error instanceof Error ? (error.stack ?? "") : "";
+  for (const [, location = "", position] of stack.matchAll(/^ +at (?:.*? \()?((?:file:|\/).*?)(:\d+:\d+)\)?$/gm)) {
+    const file = location.startsWith("file:") ? fileURLToPath(location) : location;
+    if (file.startsWith(join(PACKAGE_ROOT, "dist/")) || file.includes("/node_modules/")) continue;
+    return relative(".", file) + position;
+  }
+  return undefined;
+}

@@ -1,0 +1,105 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { parseAllDocuments } from "yaml";
+import { defineController } from "../../controller/define-controller.ts";
+import { ConfigMap, Node, Secret } from "../../kinds/index.ts";
+import { defineOperator } from "../../operator/define-operator.ts";
+import { defineKind, z } from "../../schema/index.ts";
+import { sharedCluster } from "../../testing/cluster.ts";
+import { kubectl } from "../../testing/kubectl.ts";
+import { until } from "../../testing/until.ts";
+import { writeOutput } from "../output-folder.ts";
+import { installationFor } from "./generate.ts";
+
+const defineLamp = () =>
+  defineKind({
+    group: "generate.example.com",
+    version: "v1",
+    kind: "Lamp",
+    spec: z.object({ y: z.enum(["on", "off", "1_000", "0o7", "1e3", "12:30"]).default("off") }),
+  });
+const Lamp = defineLamp();
+const lamps = (declared) =>
+  defineOperator({
+    name: "lamps",
+    image: "example.com/lamps:1",
+    controllers: [defineController(Lamp, { ...declared, reconcile() {} })],
+  });
+const objectsIn = ({ files }, path) => parseAllDocuments(files.get(path)).map((document) => document.toJS());
+
+/** Where each role lies, and the resources that it names, leaving out the operator's own. */
+function reach(declared, options = {}) {
+  const roles = objectsIn(installationFor(lamps(declared), options), "rbac.yaml").filter(({ rules }) => rules);
+  const foreign = (resource) => !/^(lamps|events)/.test(resource);
+  const resourcesIn = (rules) => rules.flatMap(({ resources }) => resources).filter(foreign);
+  return Object.fromEntries(roles.map(({ metadata, rules }) => [metadata.namespace ?? "*", resourcesIn(rules)]));
+}
+
+test.for([
+  ["nothing narrows it", { reads: [Secret] }, {}, { "*": ["secrets"] }],
+  [
+    "a declaration names namespaces",
+    { reads: [{ kind: Secret, namespaces: ["b", "a"] }] },
+    {},
+    { "*": [], a: ["secrets"], b: ["secrets"] },
+  ],
+  [
+    "a wider rule covers it",
+    { reads: [{ kind: Secret, namespaces: ["a"] }], owns: [Secret] },
+    {},
+    { "*": ["secrets"] },
+  ],
+  ["one namespace is watched", { reads: [Secret] }, { watchNamespaces: ["a"] }, { a: ["secrets"] }],
+  ["the kind has no namespace", { reads: [Node] }, { watchNamespaces: ["a"] }, { "*": ["nodes"], a: [] }],
+])("a right is granted no wider than needed when %s", ([, declared, options, expected]) => {
+  expect(reach(declared, options)).toEqual(expected);
+});
+
+test("only cluster-wide access to Secrets gives a warning", () => {
+  const warnings = (declared, options = {}) => installationFor(lamps(declared), options).warnings;
+  expect(warnings({ owns: [Secret] })).toEqual([expect.stringContaining("Secrets in every namespace")]);
+  expect(warnings({ owns: [Secret] }, { watchNamespaces: ["a"] })).toEqual([]);
+  expect(warnings({ reads: [ConfigMap, { kind: Secret, namespaces: ["a"] }] })).toEqual([]);
+});
+
+test("the order of declarations does not show in the files", () => {
+  const filesFor = (reads) => installationFor(lamps({ reads }), {}).files;
+  expect(filesFor([Secret, Node, ConfigMap])).toEqual(filesFor([ConfigMap, Secret, Node]));
+});
+
+test("a namespace that others may use is not relabelled, and a built-in one is left out", () => {
+  const shared = installationFor(lamps({}), { namespace: "platform" });
+  expect(objectsIn(shared, "namespace.yaml")[0].metadata).toEqual({ name: "platform" });
+  expect(installationFor(lamps({}), { namespace: "kube-system" }).files.has("namespace.yaml")).toBe(false);
+});
+
+test("two definitions of one kind are refused", () => {
+  expect(() => installationFor(lamps({ reads: [defineLamp()] }), {})).toThrow("two calls of defineKind");
+});
+
+test("kubectl installs it through an overlay, and the restricted level admits its pod", async () => {
+  const cluster = await sharedCluster();
+  const folder = mkdtempSync(join(tmpdir(), "trimtab-overlay-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  await writeOutput(join(folder, "base"), installationFor(lamps({ owns: [ConfigMap] }), {}));
+  const overlay = { resources: ["base"], images: [{ name: "example.com/lamps", newTag: "2" }] };
+  writeFileSync(join(folder, "kustomization.yaml"), JSON.stringify(overlay));
+  await kubectl(cluster, ["apply", "--server-side", "-k", folder]);
+
+  const get = async (...args) => JSON.parse(await kubectl(cluster, ["get", "-n=lamps-system", "-o=json", ...args]));
+  expect((await get("namespace/lamps-system")).metadata.labels["pod-security.kubernetes.io/enforce"]).toBe(
+    "restricted",
+  );
+  const pod = await until("the pod is admitted", async () => (await get("pods")).items[0]);
+  const [{ image, env }] = pod.spec.containers;
+  expect(image).toBe("example.com/lamps:2");
+  expect(env).toContainEqual({ name: "OPERATOR_IMAGE", value: image });
+
+  const [{ schema }] = (await get("crd/lamps.generate.example.com")).spec.versions;
+  expect(schema.openAPIV3Schema.properties.spec.properties.y).toMatchObject({
+    enum: ["on", "off", "1_000", "0o7", "1e3", "12:30"],
+    default: "off",
+  });
+});

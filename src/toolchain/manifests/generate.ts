@@ -1,0 +1,83 @@
+import { stringify } from "yaml";
+import type { Operator } from "../../operator/define-operator.ts";
+import { crdFor } from "../../schema/crd/index.ts";
+import type { Kind } from "../../schema/kind.ts";
+import { markFor, type Output } from "../output-folder.ts";
+import { deploymentFor, placeholderImageFor } from "./deployment.ts";
+import type { Manifest, Placement } from "./manifest.ts";
+import { rbacFor, rbacWarningsFor } from "./rbac.ts";
+
+const COMMAND: string = "trimtab generate";
+
+export interface GenerateOptions {
+  readonly image?: string | undefined;
+  readonly namespace?: string | undefined;
+  readonly watchNamespaces?: readonly string[] | undefined;
+}
+
+export interface Installation extends Output {
+  readonly namespace: string;
+  readonly image: string;
+}
+
+/** Everything that installs an operator, as a folder for `kubectl apply --server-side -k`. */
+export function installationFor(operator: Operator, options: GenerateOptions): Installation {
+  const placement: Placement = {
+    namespace: options.namespace ?? ownNamespaceOf(operator),
+    watchNamespaces: options.watchNamespaces && [...new Set(options.watchNamespaces)].sort(),
+  };
+  const named = options.image ?? operator.image;
+  const image = named ?? placeholderImageFor(operator);
+  const warnings = rbacWarningsFor(operator, placement);
+  if (!named) warnings.push(`The Deployment uses the image ${image}. Name yours with --image or in defineOperator.`);
+
+  const crdNames = operator.kinds.map(crdNameOf);
+  const twice = crdNames.find((name, index) => crdNames.indexOf(name) !== index);
+  if (twice) throw new Error(`${twice} comes from two calls of defineKind. Define it once, and import that.`);
+
+  const resources: [string, readonly object[]][] = [
+    ...operator.kinds.map((kind): [string, object[]] => [`crds/${crdNameOf(kind)}.yaml`, [crdFor(kind)]]),
+    ["namespace.yaml", namespaceFor(operator, placement.namespace)],
+    ["rbac.yaml", rbacFor(operator, placement)],
+    ["deployment.yaml", [deploymentFor(operator, placement, image)]],
+  ];
+  const documents = new Map(resources.filter(([, objects]) => objects.length > 0));
+  documents.set("kustomization.yaml", [
+    {
+      apiVersion: "kustomize.config.k8s.io/v1beta1",
+      kind: "Kustomization",
+      resources: [...documents.keys()],
+      configurations: ["kustomize-config.yaml"],
+    },
+  ]);
+  // An overlay that replaces the image then replaces OPERATOR_IMAGE too.
+  documents.set("kustomize-config.yaml", [
+    { images: [{ kind: "Deployment", path: "spec/template/spec/containers[]/env[]/value" }] },
+  ]);
+  const files = new Map([...documents].map(([path, objects]) => [path, yamlFile(path, objects)]));
+  return { command: COMMAND, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
+}
+
+export function crdNameOf({ plural, group }: Kind): string {
+  return `${plural}.${group}`;
+}
+
+function ownNamespaceOf({ name }: Operator): string {
+  return `${name}-system`;
+}
+
+function namespaceFor(operator: Operator, name: string): Manifest[] {
+  // These always exist, and `kubectl delete -k` must not try to remove them.
+  if (["default", "kube-system", "kube-public", "kube-node-lease"].includes(name)) return [];
+  // A namespace that the user picked may hold other workloads, whose rules are not ours to tighten.
+  const own = name === ownNamespaceOf(operator) && { labels: { "pod-security.kubernetes.io/enforce": "restricted" } };
+  return [{ apiVersion: "v1", kind: "Namespace", metadata: { name, ...own } }];
+}
+
+function yamlFile(path: string, objects: readonly object[]): string {
+  // kubectl reads YAML 1.1, where a bare `on` or `no` is a boolean.
+  const texts = objects.map((each) =>
+    stringify(each, { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 }),
+  );
+  return `# ${markFor(COMMAND, path)}\n${texts.join("---\n")}`;
+}

@@ -1,0 +1,54 @@
+import { grantsFor } from "../../controller/permissions.ts";
+import type { Operator } from "../../operator/define-operator.ts";
+import type { Manifest, Placement } from "./manifest.ts";
+import { mergeRules, type PolicyRule, reachesSecrets } from "./rules.ts";
+
+const RBAC_GROUP: string = "rbac.authorization.k8s.io";
+
+/** Rules that hold in one namespace, or everywhere. */
+export interface Access {
+  readonly namespace: string | undefined;
+  readonly rules: readonly PolicyRule[];
+}
+
+/** All that the operator may do, each rule as narrowly placed as its declaration allows. */
+export function accessFor(operator: Operator, { watchNamespaces }: Placement): Access[] {
+  const wanted = new Map<string | undefined, PolicyRule[]>();
+  for (const { rule, namespaces, clusterScoped } of operator.controllers.flatMap((each) => grantsFor(each))) {
+    const places = clusterScoped ? undefined : (namespaces ?? watchNamespaces);
+    for (const place of places ?? [undefined]) wanted.set(place, [...(wanted.get(place) ?? []), rule]);
+  }
+  const everywhere = mergeRules(wanted.get(undefined) ?? []);
+  const namespaces = [...wanted.keys()].filter((place) => place !== undefined).sort();
+  return [
+    { namespace: undefined, rules: everywhere },
+    ...namespaces.map((namespace) => ({ namespace, rules: mergeRules(wanted.get(namespace) ?? [], everywhere) })),
+  ].filter(({ rules }) => rules.length > 0);
+}
+
+/** The operator's ServiceAccount, and the roles and bindings that give it `accessFor` and nothing else. */
+export function rbacFor(operator: Operator, placement: Placement): Manifest[] {
+  const account = { name: operator.name, namespace: placement.namespace };
+  const labels = { "app.kubernetes.io/name": operator.name };
+  // With the namespace in the name, two installations never overwrite each other, nor a built-in role such as "edit".
+  const name = `${placement.namespace}:${operator.name}`;
+  const roles = accessFor(operator, placement).flatMap(({ namespace, rules }): Manifest[] => {
+    const kind = namespace ? "Role" : "ClusterRole";
+    const metadata = { name, ...(namespace && { namespace }), labels };
+    const apiVersion = `${RBAC_GROUP}/v1`;
+    const roleRef = { apiGroup: RBAC_GROUP, kind, name };
+    return [
+      { apiVersion, kind, metadata, rules },
+      { apiVersion, kind: `${kind}Binding`, metadata, roleRef, subjects: [{ kind: "ServiceAccount", ...account }] },
+    ];
+  });
+  return [{ apiVersion: "v1", kind: "ServiceAccount", metadata: { ...account, labels } }, ...roles];
+}
+
+export function rbacWarningsFor(operator: Operator, placement: Placement): string[] {
+  if (!accessFor(operator, placement).some(({ namespace, rules }) => !namespace && reachesSecrets(rules))) return [];
+  return [
+    `${operator.name} gets access to Secrets in every namespace. ` +
+      "To narrow that, pass --watch-namespace or declare { kind: Secret, namespaces: [...] }.",
+  ];
+}
