@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { exitCodeOf, spawnInCluster } from "../local/cluster/exec.ts";
+import { exitCodeOf, signalCommand, spawnInCluster } from "../local/cluster/exec.ts";
 import { type Fault, type ForwardTarget, launchCluster, openCluster, type PodMode } from "../local/cluster/index.ts";
 import { findCluster, requireRunning } from "../local/cluster/open.ts";
 import { stopCluster } from "../local/cluster/stop.ts";
@@ -13,19 +13,18 @@ interface Options {
   readonly json?: boolean;
 }
 
-export async function up(options: Options & { readonly pods: PodMode; readonly nodes?: number }): Promise<void> {
-  const wasRunning = (await findCluster(options.dir)) !== undefined;
+export async function up(options: Options & { readonly pods?: PodMode; readonly nodes?: number }): Promise<void> {
+  const running = await findCluster(options.dir);
+  const wanted = { dir: options.dir, pods: options.pods ?? running?.pods ?? "simulated", nodes: options.nodes };
   const { dir, kubeconfig, pods, nodes } = await withProgress((onProgress) =>
     launchCluster({
-      dir: options.dir,
-      pods: options.pods,
-      nodes: options.nodes,
+      ...wanted,
       detach: true,
       reuse: true,
       onProgress,
     }),
   );
-  const text = `The cluster ${wasRunning ? "is already running" : "is ready"}: ${nodes.length} ${nodes.length === 1 ? "node" : "nodes"}, pods ${pods}.
+  const text = `The cluster ${running ? "is already running" : "is ready"}: ${nodes.length} ${nodes.length === 1 ? "node" : "nodes"}, pods ${pods}.
 Kubeconfig: ${kubeconfig}
 Use it:     eval "$(trimtab cluster env --dir ${shellQuote(dir)})"
 Stop it:    trimtab cluster down --dir ${shellQuote(dir)}`;
@@ -70,7 +69,16 @@ export async function forward(
 
 export async function exec(command: readonly string[], options: Options): Promise<void> {
   const child = spawnInCluster(await requireRunning(options.dir), command, "inherit");
-  process.exitCode = await exitCodeOf(child);
+  let interrupted = false;
+  process.on("SIGINT", () => {
+    interrupted = true;
+    // A terminal sends Ctrl-C to the command itself, and psql takes it as "cancel this query".
+    if (!process.stdin.isTTY) signalCommand(child, "SIGINT");
+  });
+  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => signalCommand(child, signal));
+  const code = await exitCodeOf(child);
+  // nsenter ignores Ctrl-C, so it reports a command that died of it as a plain failure.
+  process.exitCode = interrupted && code === 1 ? 130 : code;
 }
 
 export async function fault(

@@ -40,9 +40,10 @@ export function registerCluster(program: Command): void {
 
   command("up", "Start a cluster, write FOLDER/kubeconfig, and return when it is ready")
     .addOption(
-      new Option("--pods <mode>", "only mark pods Ready, or run them")
-        .choices(["simulated", "run"])
-        .default("simulated"),
+      new Option("--pods <mode>", "only mark pods Ready, or run them (default: simulated)").choices([
+        "simulated",
+        "run",
+      ]),
     )
     .option("--nodes <count>", "how many nodes (default: 3)", wholeNumber(1, MOST_NODES))
     .option("--json", "report as JSON")

@@ -17,8 +17,6 @@ export interface Status {
   readonly pods: PodMode;
   readonly nodes: readonly string[];
   readonly supervisor: ProcessIdentity;
-  /** The API server's, on the host's loopback. */
-  readonly port: number;
   /** Put before a command, runs it in the cluster's namespaces. Only if pods run. */
   readonly enter?: Command | undefined;
 }
@@ -26,7 +24,12 @@ export interface Status {
 /** What the supervisor tells its starter. */
 export type StartReport = { readonly progress: string } | { readonly failure: string } | { readonly ready: Status };
 
-const ANSWER_WITHIN_MS: number = 180_000;
+/** Healing waits for what it starts. */
+const ANSWER_WITHIN_MS: Readonly<Record<ControlRequest["action"], number>> = {
+  status: 30_000,
+  stop: 30_000,
+  fault: 300_000,
+};
 
 /** Sends a request to the supervisor of a work folder. Every answer is its status; undefined means that it is gone. */
 export async function askSupervisor(work: string, body: ControlRequest): Promise<Status | undefined> {
@@ -34,7 +37,7 @@ export async function askSupervisor(work: string, body: ControlRequest): Promise
   let response: IncomingMessage;
   try {
     response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+      const signal = AbortSignal.timeout(ANSWER_WITHIN_MS[body.action]);
       request({ socketPath, method: "POST", agent: false, signal }, resolve)
         .on("error", reject)
         .end(JSON.stringify(body));

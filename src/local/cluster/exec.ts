@@ -2,7 +2,6 @@ import { type ChildProcess, type StdioOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { barrierOn, unprivilegedUser } from "../tools/cluster-user.ts";
 import { SYSTEM_PATH, tiedToParent, utilLinux } from "../tools/host-programs.ts";
@@ -26,14 +25,14 @@ exec "$@"`;
 
 /** The caller's variables, less what cannot work in there: proxies, and folders closed to the cluster's user. */
 function environmentFor(work: string): NodeJS.ProcessEnv {
-  const { bin, libexec, config, data } = layoutOf(work);
+  const { bin, libexec, adminKubeconfig, data } = layoutOf(work);
   const kept = Object.entries(process.env).filter(([name]) => !/^(https?|all)_proxy$/i.test(name));
   const reachable = (process.env.PATH ?? "").split(":").filter((folder) => existsSync(folder) && !barrierOn(folder));
   return {
     ...Object.fromEntries(kept),
     ...(unprivilegedUser() && { HOME: data, TMPDIR: undefined }),
     PATH: [bin, ...reachable, libexec, SYSTEM_PATH].join(":"),
-    KUBECONFIG: join(config, "admin.kubeconfig"),
+    KUBECONFIG: adminKubeconfig,
   };
 }
 
@@ -47,15 +46,30 @@ export function spawnInCluster(
     throw new Error(`exec needs a cluster started with "--pods run". The one in ${status.dir} only simulates pods.`);
   if (!command[0]) throw new Error("exec needs a command to run.");
   const prepare = ["/bin/sh", "-c", PREPARE, "exec", utilLinux("mount"), layoutOf(state.work).config, process.cwd()];
-  // nsenter forks, so it takes two ties for the command to die with the caller.
-  const inside = tiedToParent([utilLinux("unshare"), "--mount", ...prepare, ...command]);
-  const [program, ...args] = tiedToParent([...status.enter, ...inside]);
+  // nsenter forks, so it takes two ties for the command to die with the caller. Ctrl-C is for the command alone.
+  const inside = tiedToParent([
+    "/usr/bin/env",
+    "--default-signal=INT",
+    utilLinux("unshare"),
+    "--mount",
+    ...prepare,
+    ...command,
+  ]);
+  const [program, ...args] = tiedToParent(["/usr/bin/env", "--ignore-signal=INT", ...status.enter, ...inside]);
   return spawn(program, args, {
     ...unprivilegedUser(),
     cwd: "/",
     env: { ...environmentFor(state.work), ...env },
     stdio,
   });
+}
+
+/** Signals the command itself, which is the child's child, and with `SIGKILL` all that it has started. */
+export function signalCommand(child: ChildProcess, signal: NodeJS.Signals): void {
+  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
+  const inside = processTree(child.pid).slice(1, signal === "SIGKILL" ? undefined : 2);
+  if (inside.length === 0) child.kill(signal);
+  for (const { pid } of inside) signalProcess(pid, signal);
 }
 
 export async function exitCodeOf(child: ChildProcess): Promise<number> {
@@ -71,8 +85,7 @@ export async function execInCluster(
   signal?.throwIfAborted();
   const child = spawnInCluster(cluster, command, "pipe", env);
   const abort = (): void => {
-    for (const { pid } of child.pid && child.exitCode === null ? processTree(child.pid).reverse() : [])
-      signalProcess(pid, "SIGKILL");
+    signalCommand(child, "SIGKILL");
     child.stdout?.destroy();
     child.stderr?.destroy();
   };

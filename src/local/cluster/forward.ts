@@ -1,12 +1,9 @@
+import { connect } from "../../client/index.ts";
+import { Service, type ServiceSpec } from "../../kinds/index.ts";
 import { CLUSTER_DOMAIN } from "../node-agent/config.ts";
-import type { AdminApi } from "./admin-api.ts";
 import type { Forward, ForwardTarget } from "./local-cluster.ts";
+import { layoutOf } from "./plan.ts";
 import { relayPort } from "./relay/dial.ts";
-
-interface ServiceSpec {
-  readonly clusterIP?: string;
-  readonly ports?: readonly { name?: string; port: number; targetPort: number | string; protocol: string }[];
-}
 
 /** The port to dial. A headless Service's name leads straight to its pods, so there it is the pods' own. */
 export function portToDial(
@@ -23,20 +20,13 @@ export function portToDial(
   return clusterIP === "None" && typeof chosen.targetPort === "number" ? chosen.targetPort : chosen.port;
 }
 
-export async function forwardService(api: AdminApi, relaySocket: string, target: ForwardTarget): Promise<Forward> {
+export async function forwardService(work: string, target: ForwardTarget): Promise<Forward> {
   const { namespace, service, localPort = 0 } = target;
-  const { code, body } = await api(
-    `/api/v1/namespaces/${encodeURIComponent(namespace)}/services/${encodeURIComponent(service)}`,
-  );
-  const spec = code === 200 ? (JSON.parse(body) as { spec?: ServiceSpec }).spec : undefined;
-  if (!spec) {
-    throw new Error(
-      code < 500
-        ? `There is no Service ${namespace}/${service}.`
-        : `Cannot read Service ${namespace}/${service} (${code}).`,
-    );
-  }
-  const address = { host: `${service}.${namespace}.svc.${CLUSTER_DOMAIN}`, port: portToDial(spec, target) };
+  const { adminKubeconfig, relaySocket } = layoutOf(work);
+  const client = await connect({ kubeconfig: adminKubeconfig });
+  const found = await client.find(Service, { namespace, name: service }).finally(() => client.close());
+  if (!found) throw new Error(`There is no Service ${namespace}/${service}.`);
+  const address = { host: `${service}.${namespace}.svc.${CLUSTER_DOMAIN}`, port: portToDial(found.spec, target) };
   return relayPort(relaySocket, localPort, address).catch((cause: unknown) => {
     throw new Error(`Cannot listen on local port ${localPort}`, { cause });
   });

@@ -3,11 +3,9 @@ import { delimiter } from "node:path";
 import { loadImage } from "../images/load.ts";
 import { pullImage } from "../images/pull.ts";
 import { SYSTEM_PATH } from "../tools/host-programs.ts";
-import { adminApi } from "./admin-api.ts";
 import { type ClusterState, clearFolder, kubeconfigIn, readState } from "./cluster-folder.ts";
 import { askStatus, askSupervisor, type Status } from "./control.ts";
 import { execInCluster } from "./exec.ts";
-import { forwardService } from "./forward.ts";
 import type { LocalCluster } from "./local-cluster.ts";
 import { layoutOf } from "./plan.ts";
 import { stopSupervisor } from "./stop.ts";
@@ -45,7 +43,7 @@ export async function openCluster(dir: string): Promise<LocalCluster> {
   return handleFor(state, status);
 }
 
-export function handleFor(state: ClusterState, { dir, pods, nodes, port }: Status): LocalCluster {
+export function handleFor(state: ClusterState, { dir, pods, nodes }: Status): LocalCluster {
   const { work } = state;
   const layout = layoutOf(work);
   const withPods = async (what: string): Promise<Status> => {
@@ -64,7 +62,9 @@ export function handleFor(state: ClusterState, { dir, pods, nodes, port }: Statu
     exec: async (command, options = {}) => execInCluster({ state, status: await withPods("exec") }, command, options),
     async forward(target) {
       await withPods("forward");
-      return forwardService(adminApi(work, port), layout.relaySocket, target);
+      // Loaded late, with the client and the kinds, which no other use of a cluster needs.
+      const { forwardService } = await import("./forward.ts");
+      return forwardService(work, target);
     },
     async fault(fault, target, { oneWay = false } = {}) {
       if (!(await askSupervisor(work, { action: "fault", fault, target, oneWay }))) throw notRunning(dir);

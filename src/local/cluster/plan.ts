@@ -32,6 +32,9 @@ export interface Layout {
   readonly logs: string;
   readonly images: string;
   readonly data: string;
+  /** The administrator's, safe from a user's edits, and the control plane's own. */
+  readonly adminKubeconfig: string;
+  readonly systemKubeconfig: string;
   readonly controlSocket: string;
   readonly imageSocket: string;
   readonly relaySocket: string;
@@ -45,6 +48,8 @@ export function layoutOf(work: string): Layout {
     logs: join(work, "logs"),
     images: join(work, "images"),
     data: join(work, "data"),
+    adminKubeconfig: join(work, "config/admin.kubeconfig"),
+    systemKubeconfig: join(work, "config/system.kubeconfig"),
     controlSocket: join(work, "control.sock"),
     imageSocket: join(work, "images.sock"),
     relaySocket: join(work, "data/relay.sock"),

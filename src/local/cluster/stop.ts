@@ -3,14 +3,19 @@ import { sleep, systemClock } from "../../runtime/clock.ts";
 import { removeTree } from "../tools/tree.ts";
 import { clearFolder, readState } from "./cluster-folder.ts";
 import { askStatus, askSupervisor } from "./control.ts";
-import { isAlive } from "./process-table.ts";
+import { isAlive, signalProcess } from "./process-table.ts";
 import { isOwnWorkFolder } from "./work-folder.ts";
 
 /** Ends the cluster of a work folder and deletes its data. Says whether it was running. */
 export async function stopSupervisor(work: string): Promise<boolean> {
   if (!isOwnWorkFolder(work)) return false;
   const status = await askSupervisor(work, { action: "stop" });
-  while (status && isAlive(status.supervisor)) await sleep(systemClock, 20);
+  const deadline = systemClock.monotonic() + 30_000;
+  while (status && isAlive(status.supervisor)) {
+    // The kernel then kills all that it started.
+    if (systemClock.monotonic() > deadline) signalProcess(status.supervisor.pid, "SIGKILL");
+    await sleep(systemClock, 20);
+  }
   await removeTree(work);
   return status !== undefined;
 }

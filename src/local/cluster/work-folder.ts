@@ -1,9 +1,19 @@
-import { accessSync, chmodSync, chownSync, constants, lstatSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { systemClock } from "../../runtime/clock.ts";
 import { barrierOn, unprivilegedUser } from "../tools/cluster-user.ts";
-import type { Command } from "../tools/host-programs.ts";
+import { type Command, isProgram } from "../tools/host-programs.ts";
 import { removeTree } from "../tools/tree.ts";
 import { askStatus } from "./control.ts";
 import { layoutOf } from "./plan.ts";
@@ -44,10 +54,19 @@ export function writeLauncher(path: string, command: Command): void {
   writeShared(path, `#!/bin/sh\nexec ${command.map(shellQuote).join(" ")} "$@"\n`, 0o750);
 }
 
+/** Hardened hosts mount their temporary folders with noexec. */
+function newFolderForPrograms(): string {
+  for (const base of BASES.filter(isUsable)) {
+    const folder = mkdtempSync(join(base, "trimtab-cluster-"));
+    const runs = isProgram(writeShared(join(folder, "probe"), "", 0o700));
+    rmSync(runs ? join(folder, "probe") : folder, { recursive: true });
+    if (runs) return folder;
+  }
+  throw new Error(`The local cluster must write and run files in ${BASES.join(" or ")}, and can do so in neither.`);
+}
+
 export function makeWorkFolder(): string {
-  const base = BASES.find(isUsable);
-  if (!base) throw new Error(`The local cluster keeps its data in ${BASES.join(" or ")}, and can write to neither.`);
-  const work = mkdtempSync(join(base, "trimtab-cluster-"));
+  const work = newFolderForPrograms();
   const { libexec, bin, config, logs, images, data } = layoutOf(work);
   for (const folder of [libexec, bin, config, logs, images, data]) mkdirSync(folder, { mode: 0o700 });
   for (const folder of [work, libexec, bin, config, images]) shareWithCluster(folder, 0o750);

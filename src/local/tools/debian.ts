@@ -64,6 +64,7 @@ APT::Update::Error-Mode "any";
 Acquire::AllowInsecureRepositories "false";
 Acquire::Languages "none";
 Acquire::Retries "1";
+Acquire::http::Timeout "20";
 `;
 }
 

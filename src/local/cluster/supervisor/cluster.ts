@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Client, connect } from "../../../client/index.ts";
 import { serveImages } from "../../images/server.ts";
 import { type AgentConfig, CLUSTER_DOMAIN } from "../../node-agent/config.ts";
 import type { Command } from "../../tools/host-programs.ts";
-import { type AdminApi, adminApi, kubeconfigFor } from "../admin-api.ts";
 import { kubeconfigIn } from "../cluster-folder.ts";
+import { kubeconfigFor } from "../kubeconfig.ts";
 import { CONTROL_PLANE_ADDRESS, layoutOf, type Plan } from "../plan.ts";
 import { relayPort } from "../relay/dial.ts";
 import { shareWithCluster, writeShared } from "../work-folder.ts";
@@ -16,7 +17,6 @@ import { Sandbox } from "./sandbox.ts";
 /** The processes of one cluster, and the order in which they start. */
 export class ClusterProcesses {
   readonly plan: Plan;
-  readonly api: AdminApi;
   /** Only if pods run. */
   sandbox: Sandbox | undefined;
   readonly port: number;
@@ -26,7 +26,6 @@ export class ClusterProcesses {
 
   constructor(plan: Plan, port: number, signal: AbortSignal, onCrash: (name: string, report: string) => void) {
     this.plan = plan;
-    this.api = adminApi(plan.work, port);
     this.port = port;
     this.#signal = signal;
     this.#onCrash = onCrash;
@@ -41,10 +40,10 @@ export class ClusterProcesses {
   async start(onProgress: (text: string) => void): Promise<void> {
     const { plan } = this;
     const host = plan.pods === "run" ? CONTROL_PLANE_ADDRESS : "127.0.0.1";
-    writeShared(
-      components.systemKubeconfig(plan.work),
-      kubeconfigFor(plan.work, "system", `https://${host}:${this.port}`),
-    );
+    const { adminKubeconfig, systemKubeconfig } = layoutOf(plan.work);
+    const kubeconfig = kubeconfigFor(plan.work, "admin", `https://127.0.0.1:${this.port}`);
+    writeShared(adminKubeconfig, kubeconfig);
+    writeShared(systemKubeconfig, kubeconfigFor(plan.work, "system", `https://${host}:${this.port}`));
     onProgress("Starting etcd and the API server");
     if (plan.pods === "run") await this.#startSandbox();
     this.#run("etcd", components.etcdCommand(plan));
@@ -56,13 +55,11 @@ export class ClusterProcesses {
       onProgress("Starting controllers and nodes");
       await this.#startRest();
     }
-    const kubeconfig = kubeconfigFor(plan.work, "admin", `https://127.0.0.1:${this.port}`);
-    writeShared(join(layoutOf(plan.work).config, "admin.kubeconfig"), kubeconfig);
     writeFileSync(kubeconfigIn(plan.dir), kubeconfig, { flag: "wx", mode: 0o600 });
   }
 
   apiServerReady(): Promise<void> {
-    return waitUntil("the API server is ready", this.#signal, () => checkApiServer(this.api));
+    return this.#waitForApi("the API server is ready", checkApiServer);
   }
 
   async kill(): Promise<void> {
@@ -88,7 +85,7 @@ export class ClusterProcesses {
     this.#run("scheduler", components.schedulerCommand(plan));
     const common = {
       version: 1,
-      kubeconfig: components.systemKubeconfig(plan.work),
+      kubeconfig: layoutOf(plan.work).systemKubeconfig,
       kubernetesVersion: plan.kubernetesVersion,
     } as const;
     if (sandbox) {
@@ -101,11 +98,21 @@ export class ClusterProcesses {
       this.#run("nodes", this.#agent("nodes", { ...common, mode: "simulated", nodes: plan.nodes }));
     }
     const names = plan.nodes.map(({ name }) => name);
-    await waitUntil("the nodes take pods", this.#signal, () => checkNodes(this.api, names));
-    await waitUntil("a pod can be created", this.#signal, () => checkPodAdmission(this.api));
+    await this.#waitForApi("the nodes take pods", (client) => checkNodes(client, names));
+    await this.#waitForApi("a pod can be created", checkPodAdmission);
     if (!sandbox) return;
     const apiService = { host: `kubernetes.default.svc.${CLUSTER_DOMAIN}`, port: 443 };
     await waitUntil("a Service answers by name", this.#signal, () => checkPort(plan.work, apiService));
+  }
+
+  async #waitForApi(what: string, check: (client: Client) => Promise<void>): Promise<void> {
+    // The short time-out keeps the client from obeying a starting server that tells it to come back in five seconds.
+    const client = await connect({ kubeconfig: layoutOf(this.plan.work).adminKubeconfig, timeoutMs: 3000 });
+    try {
+      await waitUntil(what, this.#signal, () => check(client));
+    } finally {
+      await client.close();
+    }
   }
 
   #agent(name: string, settings: AgentConfig): Command {

@@ -3,10 +3,6 @@ import { CLUSTER_DOMAIN } from "../../node-agent/config.ts";
 import type { Command } from "../../tools/host-programs.ts";
 import { CONTROL_PLANE_ADDRESS, DNS_ADDRESS, layoutOf, type Plan, SERVICE_RANGE } from "../plan.ts";
 
-export function systemKubeconfig(work: string): string {
-  return join(layoutOf(work).config, "system.kubeconfig");
-}
-
 /**
  * etcd listens on Unix sockets, so it takes no port and no other user can reach it. It wants them named like a host
  * and port, and makes them in its working folder.
@@ -64,7 +60,7 @@ export function apiServerCommand({ work, pods, apiServerOnly, apiServerFlags }: 
 /** No port and no election, and none of the throttling that protects a shared API server. */
 function loneClientFlags(work: string): string[] {
   return [
-    `--kubeconfig=${systemKubeconfig(work)}`,
+    `--kubeconfig=${layoutOf(work).systemKubeconfig}`,
     "--secure-port=0",
     "--leader-elect=false",
     "--kube-api-qps=500",
@@ -93,7 +89,7 @@ export function schedulerCommand({ work }: Plan): Command {
 export function kubeProxyCommand({ work, nodes }: Plan): Command {
   return [
     "kube-proxy",
-    `--kubeconfig=${systemKubeconfig(work)}`,
+    `--kubeconfig=${layoutOf(work).systemKubeconfig}`,
     `--hostname-override=${nodes[0]?.name}`,
     "--proxy-mode=nftables",
     `--nodeport-addresses=${CONTROL_PLANE_ADDRESS}/32`,
@@ -111,7 +107,7 @@ export function corefile(work: string): string {
   bind ${DNS_ADDRESS}
   errors
   kubernetes {
-    kubeconfig ${systemKubeconfig(work)}
+    kubeconfig ${layoutOf(work).systemKubeconfig}
     pods insecure
   }
 }

@@ -26,7 +26,7 @@ let phase: Status["phase"] = "starting";
 function status(): Status {
   const supervisor = { pid: process.pid, startedAt: readProcess(process.pid)?.startedAt ?? "" };
   const nodes = plan.nodes.map(({ name }) => name);
-  return { phase, dir: plan.dir, pods: plan.pods, nodes, supervisor, port, enter: cluster.sandbox?.enter };
+  return { phase, dir: plan.dir, pods: plan.pods, nodes, supervisor, enter: cluster.sandbox?.enter };
 }
 
 function tell(report: StartReport): void {

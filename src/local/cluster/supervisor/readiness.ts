@@ -1,7 +1,8 @@
 import { connect } from "node:net";
+import type { Client } from "../../../client/index.ts";
+import { ConfigMap, Namespace, Node, Pod, ServiceAccount } from "../../../kinds/index.ts";
 import { sleep, systemClock } from "../../../runtime/clock.ts";
 import { messageOf } from "../../../runtime/errors.ts";
-import type { AdminApi, Answer } from "../admin-api.ts";
 import { layoutOf } from "../plan.ts";
 import { type Address, dial } from "../relay/dial.ts";
 
@@ -34,36 +35,25 @@ export async function checkPort(work: string, address: Address): Promise<void> {
   (await dial(layoutOf(work).relaySocket, address, 500)).destroy();
 }
 
-function bodyOf({ code, body }: Answer): string {
-  if (code >= 300)
-    throw new Error(`the API server answered ${code}: ${body.replace(/^\[\+\].*\n/gm, "").slice(0, 500)}`);
-  return body;
+export async function checkApiServer(client: Client): Promise<void> {
+  await client.raw("/readyz");
+  await client.get(Namespace, { name: "default" });
 }
 
-export async function checkApiServer(api: AdminApi): Promise<void> {
-  bodyOf(await api("/readyz"));
-  bodyOf(await api("/api/v1/namespaces/default"));
-}
-
-interface NodeView {
-  readonly metadata: { readonly name: string };
-  readonly spec: { readonly taints?: readonly unknown[] };
-  readonly status: { readonly conditions?: readonly { readonly type: string; readonly status: string }[] };
-}
-
-export async function checkNodes(api: AdminApi, names: readonly string[]): Promise<void> {
-  const { items } = JSON.parse(bodyOf(await api("/api/v1/nodes"))) as { items: readonly NodeView[] };
-  const takesPods = ({ spec, status }: NodeView): boolean =>
-    !spec.taints?.length && status.conditions?.find(({ type }) => type === "Ready")?.status === "True";
-  const ready = items.filter(takesPods).map((node) => node.metadata.name);
+export async function checkNodes(client: Client, names: readonly string[]): Promise<void> {
+  const ready = (await client.list(Node)).items
+    .filter(({ status }) => status.conditions?.find(({ type }) => type === "Ready")?.status === "True")
+    .filter(({ spec }) => !spec.taints?.length)
+    .map(({ metadata }) => metadata.name);
   const missing = names.filter((name) => !ready.includes(name));
   if (missing.length > 0) throw new Error(`not Ready or still tainted: ${missing.join(", ")}`);
 }
 
 /** A pod needs its namespace's account and root certificate. The controllers that made these will serve new ones too. */
-export async function checkPodAdmission(api: AdminApi): Promise<void> {
-  bodyOf(await api("/api/v1/namespaces/default/serviceaccounts/default"));
-  bodyOf(await api("/api/v1/namespaces/default/configmaps/kube-root-ca.crt"));
-  const pod = { metadata: { name: "probe" }, spec: { containers: [{ name: "probe", image: "probe" }] } };
-  bodyOf(await api("/api/v1/namespaces/default/pods?dryRun=All", pod));
+export async function checkPodAdmission(client: Client): Promise<void> {
+  const namespace = "default";
+  await client.get(ServiceAccount, { namespace, name: "default" });
+  await client.get(ConfigMap, { namespace, name: "kube-root-ca.crt" });
+  const spec = { containers: [{ name: "probe", image: "probe" }] };
+  await client.create(Pod, { metadata: { namespace, name: "probe" }, spec }, { dryRun: true });
 }
