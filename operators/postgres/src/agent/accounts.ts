@@ -1,0 +1,21 @@
+import pg from "pg";
+import { APP, REPLICATOR } from "../api/names.ts";
+import { scramVerifier } from "../config/scram.ts";
+import type { Credentials } from "../protocol/credentials.ts";
+import type { Session } from "./session.ts";
+
+/** Makes whatever is missing of the two roles and the application's database, and sets the passwords. */
+export async function ensureAccounts(session: Session, credentials: Credentials): Promise<void> {
+  await ensureRole(session, REPLICATOR, "login replication", credentials["replicator-password"]);
+  // A standby asks which WAL the primary still has.
+  await session.rows(`grant execute on function pg_ls_waldir() to ${REPLICATOR}`);
+  await ensureRole(session, APP, "login", credentials["app-password"]);
+  const databases = await session.rows("select from pg_database where datname = $1", APP);
+  if (databases.length === 0) await session.rows(`create database ${APP} owner ${APP} template template0`);
+}
+
+async function ensureRole(session: Session, name: string, attributes: string, password: string): Promise<void> {
+  const roles = await session.rows("select from pg_roles where rolname = $1", name);
+  const verb = roles.length > 0 ? "alter" : "create";
+  await session.rows(`${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password))}`);
+}

@@ -1,0 +1,109 @@
+import type { ChildProcess } from "node:child_process";
+import { chmod, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
+import { ProgramError, type Programs } from "./programs.ts";
+import { Session } from "./session.ts";
+
+const KEPT_LINES = 30;
+const QUIET: string = "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic";
+
+export interface PostmasterOptions {
+  readonly programs: Programs;
+  readonly dataDir: string;
+  readonly configFile: string;
+  readonly sockets: string;
+  readonly onLine: (line: string) => void;
+  readonly onExit: () => void;
+}
+
+/** One run of the PostgreSQL server, from its start to its exit. */
+export class Postmaster {
+  readonly #child: ChildProcess;
+  readonly #sockets: string;
+  readonly #lastLines: string[] = [];
+  readonly #exited: Promise<void>;
+  #running: boolean = true;
+  #answered: boolean = false;
+  #session: Session | undefined;
+
+  private constructor({ programs, dataDir, configFile, sockets, onLine, onExit }: PostmasterOptions) {
+    this.#sockets = sockets;
+    const keep = (line: string): void => {
+      if (this.#lastLines.push(line) > KEPT_LINES) this.#lastLines.shift();
+    };
+    this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
+      keep(line);
+      onLine(line);
+    });
+    const abandon = (): void => void this.#child.kill("SIGQUIT");
+    process.once("exit", abandon);
+    this.#child.on("error", (error) => keep(error.message));
+    // Backends share the pipes, so these close only when the last process of this run has gone.
+    this.#exited = new Promise((resolve) => {
+      this.#child.once("close", () => {
+        process.off("exit", abandon);
+        this.#running = false;
+        this.disconnect();
+        resolve();
+        onExit();
+      });
+    });
+  }
+
+  /** The caller must hold the volume's lock, and the last run must have ended. */
+  static async start(options: PostmasterOptions): Promise<Postmaster> {
+    const { dataDir, sockets } = options;
+    // A kubelet that applies fsGroup opens the directory to the group, which PostgreSQL refuses.
+    await chmod(dataDir, 0o700);
+    // Process ids repeat from one container to the next, so a lock file left by a crash can look alive.
+    const automatic = join(dataDir, "postgresql.auto.conf");
+    const stale = [join(dataDir, "postmaster.pid"), join(sockets, `.s.PGSQL.${POSTGRES_PORT}.lock`), automatic];
+    await Promise.all(stale.map((file) => rm(file, { force: true })));
+    // ALTER SYSTEM would override the spec and the quorum. It fails on a file that it cannot write.
+    await writeFile(automatic, "", { mode: 0o400 });
+    return new Postmaster(options);
+  }
+
+  get running(): boolean {
+    return this.#running;
+  }
+
+  /** Whether this run ever took a connection. */
+  get answered(): boolean {
+    return this.#answered;
+  }
+
+  /** Why it has exited, in its own words. */
+  get failure(): ProgramError {
+    return new ProgramError("postgres", this.#lastLines);
+  }
+
+  /** The agent's connection as superuser. Throws while the server takes none. */
+  async session(): Promise<Session> {
+    if (this.#session?.open) return this.#session;
+    this.#session = await Session.connect({
+      host: this.#sockets,
+      port: POSTGRES_PORT,
+      user: SUPERUSER,
+      ssl: false,
+      options: QUIET,
+    });
+    this.#answered = true;
+    return this.#session;
+  }
+
+  disconnect(): void {
+    this.#session?.close();
+  }
+
+  reload(): void {
+    this.#child.kill("SIGHUP");
+  }
+
+  /** A fast shutdown: sessions end, and attached standbys get all WAL. */
+  stop(): Promise<void> {
+    this.#child.kill("SIGINT");
+    return this.#exited;
+  }
+}

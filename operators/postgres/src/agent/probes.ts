@@ -1,0 +1,14 @@
+import { createServer } from "node:http";
+import { PROBE_PORT } from "../api/names.ts";
+
+/**
+ * Answers the kubelet. Liveness asks only whether this process responds: restarting a container cures neither an absent
+ * API server nor a long recovery, and the agent restarts PostgreSQL itself.
+ */
+export function serveProbes(isReady: () => boolean): void {
+  const server = createServer((request, response) => {
+    const code = request.url === "/livez" ? 200 : request.url === "/readyz" ? (isReady() ? 200 : 503) : 404;
+    response.writeHead(code).end();
+  });
+  server.listen(PROBE_PORT);
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { systemClock as clock, type Logger, messageOf, sleep } from "trimtab";
+import { connect } from "trimtab/client";
+import { PersistentVolumeClaim } from "trimtab/kinds";
+import type { AgentVariable } from "../api/environment.ts";
+import { claimName } from "../api/names.ts";
+import { PATHS } from "../api/paths.ts";
+import { Bell } from "./bell.ts";
+import { ClusterView } from "./cluster-view.ts";
+import { ConfigFiles } from "./config-files.ts";
+import { Member } from "./member.ts";
+import { serveProbes } from "./probes.ts";
+import { Programs } from "./programs.ts";
+import { Reporter } from "./reporter.ts";
+import { Server } from "./server.ts";
+import { Volume } from "./volume.ts";
+import { lockVolume } from "./volume-lock.ts";
+
+function variable(name: AgentVariable): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`${name} is not set. The agent runs only in the pods that the operator makes.`);
+  return value;
+}
+
+/** Runs this pod's member until the signal aborts, and then shuts PostgreSQL down. */
+export async function runAgent(log: Logger, signal: AbortSignal): Promise<void> {
+  const [cluster, name, namespace] = [variable("CLUSTER_NAME"), variable("POD_NAME"), variable("POD_NAMESPACE")];
+  const identity = { cluster, name, address: variable("POD_IP"), major: Number(variable("POSTGRES_MAJOR")) };
+  let member: Member | undefined;
+  serveProbes(() => member?.ready ?? false);
+
+  const client = await connect({ userAgent: "trimtab-postgres-agent", fieldManager: "agent", timeoutMs: 5000, log });
+  const surroundings = { client: client.with({ signal }), namespace, log };
+  const reporter = new Reporter(surroundings, { name, uid: variable("POD_UID") }, clock, signal);
+  reporter.set({ format: 1, state: "Starting" });
+
+  /** Says what stands in the way, for as long as it does. */
+  const persist = async <T>(reason: string, attempt: () => Promise<T>): Promise<T> => {
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        reporter.set({ format: 1, state: "Waiting", problem: { reason, message: messageOf(error) } });
+        await sleep(clock, 1000, signal);
+      }
+    }
+  };
+
+  const serve = async (): Promise<void> => {
+    const bin = `/usr/lib/postgresql/${identity.major}/bin`;
+    await persist("WrongImage", async () => {
+      if (!existsSync(join(bin, "postgres"))) throw new Error(`its image has no ${bin}/postgres. Correct spec.image`);
+    });
+    await persist("VolumeUnavailable", async () => {
+      if (!(await lockVolume(PATHS.volume))) throw new Error("an earlier pod still uses its volume");
+    });
+    const claim = await persist("ClaimUnknown", () =>
+      surroundings.client.get(PersistentVolumeClaim, { namespace, name: claimName(name) }),
+    );
+
+    const bell = new Bell(clock, signal);
+    const view = new ClusterView(surroundings, cluster, bell.ring);
+    await view.start(signal);
+    const volume = new Volume(PATHS.volume, identity.major, claim.metadata.uid);
+    const tools = { programs: new Programs(bin), files: new ConfigFiles(PATHS.sockets), volume, clock };
+    const onLine = (line: string): void => void process.stderr.write(`${line}\n`);
+    const server = new Server({ ...tools, onLine, onExit: bell.ring });
+    const parts = { ...tools, namespace, server, signal };
+    member = new Member({ identity, parts, view, bell, log, onReport: (report) => reporter.set(report) });
+    // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
+    signal.addEventListener("abort", () => void server.stop());
+    await member.run();
+    await server.stop();
+  };
+
+  const untilStopped = (work: Promise<void>): Promise<void> =>
+    work.catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  await Promise.all([untilStopped(reporter.run(signal)), untilStopped(serve())]);
+}

@@ -1,0 +1,52 @@
+export const GROUP = "db.example.com";
+export const MAX_REPLICAS = 9;
+export const POSTGRES_PORT = 5432;
+export const PROBE_PORT = 8008;
+
+/** The role and the database that applications get. */
+export const APP = "app";
+export const SUPERUSER = "postgres";
+export const REPLICATOR = "replicator";
+
+export const CLUSTER_LABEL: string = `${GROUP}/cluster`;
+/** Set by each agent on its own pod: `primary` or `standby`. Labels lag, so writes are never routed by it. */
+export const ROLE_LABEL: string = `${GROUP}/role`;
+export const REPORT_ANNOTATION: string = `${GROUP}/report`;
+export const RECORD_ANNOTATION: string = `${GROUP}/record`;
+/** On the read-write Service: the term of the primary that its selector names. */
+export const TERM_ANNOTATION: string = `${GROUP}/term`;
+
+export type ChildNames = Readonly<
+  Record<"readWrite" | "readOnly" | "headless" | "app" | "authority" | "internal" | "plan" | "record" | "agent", string>
+>;
+
+/** Every child but the StatefulSet has a suffix, so that clusters `a` and `a-rw` never want the same Service. */
+export function childNames(cluster: string): ChildNames {
+  return {
+    readWrite: `${cluster}-rw`,
+    readOnly: `${cluster}-ro`,
+    headless: `${cluster}-pods`,
+    app: `${cluster}-app`,
+    authority: `${cluster}-ca`,
+    internal: `${cluster}-internal`,
+    plan: `${cluster}-plan`,
+    record: `${cluster}-record`,
+    agent: `${cluster}-agent`,
+  };
+}
+
+/** The names of the first `count` members, which are those of their pods. */
+export function memberNames(cluster: string, count: number): string[] {
+  return Array.from({ length: count }, (_, ordinal) => `${cluster}-${ordinal}`);
+}
+
+export function ordinalOf(member: string): number {
+  return Number(member.slice(member.lastIndexOf("-") + 1));
+}
+
+export const DATA_VOLUME = "data";
+
+/** The claim that a StatefulSet gives this member. */
+export function claimName(member: string): string {
+  return `${DATA_VOLUME}-${member}`;
+}

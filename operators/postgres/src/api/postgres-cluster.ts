@@ -1,0 +1,186 @@
+import {
+  boundedMap,
+  defineKind,
+  dnsSubdomain,
+  immutable,
+  intOrString,
+  type Live,
+  quantity,
+  withRules,
+  z,
+} from "trimtab";
+import { Affinity, ResourceRequirements, Toleration, TopologySpreadConstraint } from "trimtab/kinds";
+import { HBA_LINE } from "../config/hba.ts";
+import { PARAMETER_NAME, RESERVED_PARAMETERS, RESERVED_PREFIXES } from "../config/reserved.ts";
+import { MEMBER_STATES } from "../protocol/report.ts";
+import { GROUP, MAX_REPLICAS } from "./names.ts";
+import { MAJORS } from "./versions.ts";
+
+/** A pod's label holds the StatefulSet's name and eleven more characters. */
+const MAX_NAME_LENGTH = 52;
+
+/** A CEL string that holds a pattern. JSON's escapes are CEL's too. */
+const celPattern = (source: string): string => JSON.stringify(source);
+const celMajor = (version: string): string => `int(${version}.split('.')[0])`;
+
+const reservedName: string = celPattern(
+  `(?i)^(${[...RESERVED_PARAMETERS, ...RESERVED_PREFIXES.map((prefix) => `${prefix.replace(".", "[.]")}.*`)].join("|")})$`,
+);
+
+const version = withRules(z.string().max(8), {
+  rule: `self.matches(${celPattern(`^(${MAJORS.join("|")})([.](0|[1-9][0-9]?))?$`)})`,
+  message: `write a major from ${MAJORS[0]} to ${MAJORS.at(-1)}, such as "17", or an exact minor, such as "16.2"`,
+});
+
+const parameters = withRules(
+  boundedMap(z.string(), intOrString(), 200),
+  {
+    rule: `self.all(name, name.matches(${celPattern(PARAMETER_NAME.source)}))`,
+    message: "write each name as PostgreSQL does, such as work_mem or pg_stat_statements.max",
+  },
+  {
+    rule: `!self.exists(name, name.matches(${reservedName}))`,
+    message: "a reserved parameter is set: remove it",
+    messageExpression: `'%s is reserved for the operator: remove it'.format([self.filter(name, name.matches(${reservedName}))[0]])`,
+  },
+);
+
+const hbaLine = withRules(z.string().max(500), {
+  rule: `self.matches(${celPattern(HBA_LINE.source)})`,
+  message: 'write one pg_hba record on one line, such as "hostssl app app 10.0.0.0/8 scram-sha-256"',
+});
+
+const storageSize = withRules(quantity(), {
+  rule: "quantity(self).compareTo(quantity('1Gi')) >= 0",
+  message: 'write at least 1Gi, with its unit, such as "50Gi"',
+});
+
+const replication = z.object({
+  mode: z
+    .enum(["Synchronous", "Asynchronous"])
+    .default("Synchronous")
+    .describe("Synchronous: a commit returns once half the replicas, rounded down, have it beside the primary."),
+  whenAlone: z
+    .enum(["Continue", "Wait"])
+    .default("Continue")
+    .describe("With two replicas: whether commits continue on one copy, or wait, while the standby is away."),
+});
+
+const spec = z.object({
+  replicas: z.int().min(1).max(MAX_REPLICAS).describe("The number of servers: one primary, and the rest standbys."),
+  version: version.describe('The PostgreSQL version, in quotes: a major such as "17", or a minor such as "16.2".'),
+  storageSize: storageSize.default("10Gi").describe("The size of each server's volume. It can grow, but not shrink."),
+  storageClass: immutable(dnsSubdomain(), "volumes cannot move to another class: make a new cluster")
+    .optional()
+    .describe("The StorageClass of the volumes. The cluster's default unless given."),
+  image: z
+    .string()
+    .max(512)
+    .regex(/^\S+$/)
+    .optional()
+    .describe(
+      "An image like the stock Debian postgres image, of the same major as version. The stock one unless given.",
+    ),
+  imagePullSecrets: z
+    .array(z.object({ name: dnsSubdomain() }))
+    .max(8)
+    .optional()
+    .describe("Secrets for pulling the pods' images."),
+  parameters: parameters
+    .optional()
+    .describe(
+      'PostgreSQL parameters. Quote every value but a whole number: "off", "1.1". They apply by reload, or by a rolling restart.',
+    ),
+  hba: z
+    .array(hbaLine)
+    .max(100)
+    .optional()
+    .describe(
+      "pg_hba.conf lines. They come before the default line, which admits any role with its password over TLS.",
+    ),
+  replication: replication.prefault({}).describe("How many copies a commit waits for."),
+  resources: ResourceRequirements.optional().describe("The requests and limits of each server's pod."),
+  nodeSelector: boundedMap(z.string(), z.string().max(63), 32)
+    .optional()
+    .describe("Labels that a pod's node must have."),
+  affinity: Affinity.optional().describe(
+    "The pods' affinity. Its podAntiAffinity replaces the default, which prefers one pod a node.",
+  ),
+  tolerations: z.array(Toleration).max(32).optional().describe("The taints that the pods tolerate."),
+  topologySpreadConstraints: z
+    .array(TopologySpreadConstraint)
+    .max(8)
+    .optional()
+    .describe("Replaces the default, which prefers an even spread over nodes and zones."),
+  priorityClassName: dnsSubdomain().optional().describe("The pods' PriorityClass."),
+  acceptCollation: z
+    .string()
+    .max(100)
+    .optional()
+    .describe(
+      "Allows an image that orders text differently: the library versions, as the CollationChanged message gives them.",
+    ),
+  deletionPolicy: z
+    .enum(["Retain", "Delete"])
+    .default("Retain")
+    .describe("What happens to the volumes, the credentials, the CA and the record when this object is deleted."),
+});
+
+const member = z.object({
+  name: z.string(),
+  role: z.enum(["Primary", "Standby"]).optional(),
+  state: z.enum(MEMBER_STATES),
+  ready: z.boolean(),
+  synchronous: z.boolean().describe("Whether this standby's copy of a commit counts."),
+  message: z.string().optional().describe("What it waits for."),
+});
+
+const status = z.object({
+  replicas: z.int().describe("The pods that exist."),
+  readyReplicas: z.int().describe("The pods that serve."),
+  selector: z.string().describe("The pods' label selector."),
+  primary: z.string().describe("The primary's pod."),
+  copies: z.int().describe("How many servers hold a commit when it returns."),
+  members: z.array(member).describe("Each server."),
+  version: z.string().describe("The version that the primary runs."),
+  major: z.int().describe("The major version of the data."),
+  systemId: z.string().describe("The identifier that initdb gave the database."),
+  storageSize: quantity().describe("The size that every volume in use has reached."),
+});
+
+export const PostgresCluster = defineKind({
+  group: GROUP,
+  version: "v1",
+  kind: "PostgresCluster",
+  shortNames: ["pgc"],
+  description: "A PostgreSQL database: one primary and its streaming standbys.",
+  spec,
+  status,
+  rules: [
+    {
+      rule: `self.metadata.name.size() <= ${MAX_NAME_LENGTH} && self.metadata.name.matches('^[a-z][-a-z0-9]*$')`,
+      message: `its Services and pods carry its name: write at most ${MAX_NAME_LENGTH} lower-case letters, digits and dashes, starting with a letter`,
+    },
+    {
+      rule: `${celMajor("self.spec.version")} == ${celMajor("oldSelf.spec.version")} || (has(oldSelf.status) && has(oldSelf.status.major) && ${celMajor("self.spec.version")} == oldSelf.status.major)`,
+      message: "the major version cannot change: keep it, or dump the data into a new cluster",
+      fieldPath: ".spec.version",
+    },
+    {
+      rule: "!has(oldSelf.status) || !has(oldSelf.status.storageSize) || self.spec.storageSize == oldSelf.spec.storageSize || quantity(self.spec.storageSize).compareTo(quantity(oldSelf.status.storageSize)) >= 0",
+      message: "volumes cannot shrink: write at least the size in status.storageSize",
+      fieldPath: ".spec.storageSize",
+    },
+  ],
+  columns: {
+    Replicas: "spec.replicas",
+    Version: "spec.version",
+    Ready: { condition: "Ready" },
+    Primary: "status.primary",
+    Copies: { path: "status.copies", wide: true },
+    Reason: { condition: "Ready", show: "reason", wide: true },
+  },
+  scale: { spec: "spec.replicas", status: "status.replicas", selector: "status.selector" },
+});
+
+export type Cluster = Live<typeof PostgresCluster>;

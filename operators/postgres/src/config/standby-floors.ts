@@ -1,0 +1,22 @@
+import type { Parameters } from "./postgresql-conf.ts";
+
+/** Parameters that a standby must have at least as high as its primary: pg_controldata's name, and the default. */
+const FLOORS: readonly (readonly [parameter: string, control: string, fallback: number])[] = [
+  ["max_connections", "max_connections setting", 100],
+  ["max_worker_processes", "max_worker_processes setting", 8],
+  ["max_prepared_transactions", "max_prepared_xacts setting", 0],
+  ["max_locks_per_transaction", "max_locks_per_xact setting", 64],
+];
+
+/**
+ * The values that keep a standby replaying while its primary still runs with higher ones than `wanted`.
+ * They lapse once the primary has restarted with the lower value and the standby has replayed that.
+ */
+export function standbyFloors(wanted: Parameters, control: ReadonlyMap<string, string>): Parameters {
+  return Object.fromEntries(
+    FLOORS.flatMap(([parameter, label, fallback]) => {
+      const floor = Number(control.get(label));
+      return floor > Number(wanted[parameter] ?? fallback) ? [[parameter, String(floor)]] : [];
+    }),
+  );
+}

@@ -1,0 +1,150 @@
+import type { Live, StatusDraft } from "trimtab";
+import type { StatefulSet } from "trimtab/kinds";
+import type { PostgresCluster } from "../api/postgres-cluster.ts";
+import type { Plan } from "../protocol/plan.ts";
+import { fullCount } from "../protocol/quorum.ts";
+import { type ClusterRecord, isSameMember, quorumInForce } from "../protocol/record.ts";
+import type { Problem } from "../protocol/report.ts";
+import { nextToReplace } from "../protocol/rollout.ts";
+import type { Seat } from "./members.ts";
+
+/** Everything that a pass has seen of a cluster. */
+export interface Seen {
+  readonly plan: Plan;
+  /** The revision of the plan and the credentials that the agents should have taken in. */
+  readonly revision: string;
+  readonly record: ClusterRecord | undefined;
+  readonly statefulSet: Live<typeof StatefulSet> | undefined;
+  readonly seats: readonly Seat[];
+}
+
+export interface Assessment {
+  readonly status: StatusDraft<typeof PostgresCluster>;
+  /** The pod to delete now, and why. */
+  readonly replace: { readonly seat: Seat; readonly why: string } | undefined;
+  /** What only the owner can mend. */
+  readonly stalled: Problem | undefined;
+  /** Why the cluster is not Ready, if it is not. */
+  readonly waiting: Problem | undefined;
+}
+
+/** A member's problems that no waiting cures. */
+const LASTING: readonly string[] = [
+  "PrimaryDataMissing",
+  "ForeignData",
+  "Diverged",
+  "RecordStale",
+  "WrongImage",
+  "CollationChanged",
+];
+
+export function assess(seen: Seen): Assessment {
+  const { plan, record, revision } = seen;
+  const wanted = seen.seats.slice(0, plan.replicas);
+  const leaving = seen.seats.slice(plan.replicas).filter(({ pod }) => pod);
+  const rejected = wanted.find(({ report }) => report?.revision === revision && report.rejected)?.report?.rejected;
+  const lasting = wanted.find(({ problem }) => problem && LASTING.includes(problem.reason));
+  const settled = isSettled(seen, wanted);
+
+  const template = currentTemplate(seen.statefulSet);
+  const whyOutdated = ({ pod, report }: Seat): string | undefined => {
+    if (pod && template && pod.metadata.labels?.["controller-revision-hash"] !== template)
+      return "its template has changed";
+    // A restart would only show the next member what the first has already rejected.
+    const pending = rejected || report?.revision !== revision ? [] : (report.pendingRestart ?? []);
+    return pending.length > 0 ? `${pending.join(", ")} can change only at a start` : undefined;
+  };
+  const isHealthy = ({ ready, problem, report }: Seat): boolean =>
+    ready && !problem && (report?.state === "Serving" || report?.state === "Streaming");
+  const isCurrent = (seat: Seat): boolean => seat.report?.revision === revision;
+  const members = wanted.map((seat) => ({
+    name: seat.name,
+    primary: seat.name === record?.primary?.name,
+    present: seat.pod !== undefined && !seat.pod.metadata.deletionTimestamp,
+    serving: seat.ready,
+    healthy: isHealthy(seat) && isCurrent(seat),
+    outdated: whyOutdated(seat) !== undefined,
+  }));
+  const next = template && record ? nextToReplace(members, settled) : undefined;
+  const seat = wanted.find(({ name }) => name === next);
+
+  const outdated = wanted.filter(whyOutdated);
+  const unwell = wanted.filter((each) => !isHealthy(each));
+  const waits: (Problem | false)[] = [
+    unwell.length > 0 && describe(unwell, outdated.length > 0),
+    outdated.length > 0 && { reason: "RollingOut", message: `${namesOf(outdated)} will be restarted, one at a time` },
+    !wanted.every(isCurrent) && { reason: "Configuring", message: "The servers are taking in the latest settings" },
+    !settled && { reason: "ChangingQuorum", message: "The set of standbys that commits wait for is changing" },
+    leaving.length > 0 && { reason: "ScalingDown", message: `${namesOf(leaving)} will be removed` },
+    !template && { reason: "RollingOut", message: "The StatefulSet is being updated" },
+  ];
+  return {
+    status: statusOf(record, [...wanted, ...leaving]),
+    replace: seat && { seat, why: whyOutdated(seat) ?? "" },
+    stalled: rejected
+      ? { reason: "SettingsRejected", message: `${rejected}. The last accepted settings stay in force` }
+      : lasting && describe([lasting], false),
+    waiting: waits.find((wait) => wait !== false),
+  };
+}
+
+/** The revision that pods should be of, once the StatefulSet's controller has seen its latest spec. */
+function currentTemplate(statefulSet: Seen["statefulSet"]): string | undefined {
+  const observed = statefulSet?.status?.observedGeneration === statefulSet?.metadata.generation;
+  return observed ? statefulSet?.status?.updateRevision : undefined;
+}
+
+/** Whether one quorum is in force, of exactly the standbys that are wanted. */
+function isSettled({ plan, record }: Seen, wanted: readonly Seat[]): boolean {
+  if (record?.quorums.length !== 1) return false;
+  const { count, standbys } = quorumInForce(record);
+  const expected = plan.synchronous ? plan.replicas - 1 : 0;
+  const members = wanted.filter((seat) => isSynchronous(record, seat));
+  return count === fullCount(plan) && standbys.length === expected && members.length === expected;
+}
+
+function isSynchronous(record: ClusterRecord | undefined, { name, report }: Seat): boolean {
+  const self = { name, incarnation: report?.incarnation ?? "" };
+  return record !== undefined && quorumInForce(record).standbys.some((standby) => isSameMember(standby, self));
+}
+
+function describe(seats: readonly Seat[], rolling: boolean): Problem {
+  const message = seats.map((seat) => `${seat.name}: ${messageFor(seat)}`).join(". ");
+  const reason = seats[0]?.problem?.reason ?? "MembersStarting";
+  return { reason, message: rolling ? `${message}. The rollout goes on when every pod works` : message };
+}
+
+function messageFor({ problem, report }: Seat): string {
+  const state = report?.state ?? "Waiting";
+  return (
+    problem?.message ?? (state === "Serving" || state === "Streaming" ? "its pod is not ready" : state.toLowerCase())
+  );
+}
+
+function namesOf(seats: readonly Seat[]): string {
+  return seats.map(({ name }) => name).join(", ");
+}
+
+function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): Assessment["status"] {
+  const primary = record?.system && seats.find(({ name }) => name === record.primary?.name);
+  return {
+    replicas: seats.filter(({ pod }) => pod).length,
+    readyReplicas: seats.filter(({ ready }) => ready).length,
+    members: seats.map((seat) => ({
+      name: seat.name,
+      role: primary && (seat === primary ? "Primary" : "Standby"),
+      state: seat.report?.state ?? "Waiting",
+      ready: seat.ready,
+      synchronous: isSynchronous(record, seat),
+      message: seat.problem?.message,
+    })),
+    // What status knows of the database outlives the record, and then keeps a new one from being made.
+    ...(record?.system && {
+      primary: record.primary?.name,
+      systemId: record.system.id,
+      major: record.system.major,
+      copies: 1 + Math.min(...record.quorums.map(({ count }) => count)),
+    }),
+    ...(primary?.report?.version && { version: primary.report.version }),
+  };
+}

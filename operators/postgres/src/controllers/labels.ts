@@ -1,0 +1,20 @@
+import { CLUSTER_LABEL } from "../api/names.ts";
+import type { Cluster } from "../api/postgres-cluster.ts";
+
+type Labels = Record<string, string>;
+
+export function selectorFor(cluster: Cluster): Labels {
+  return { [CLUSTER_LABEL]: cluster.metadata.name };
+}
+
+export function labelsFor(cluster: Cluster): Labels {
+  return {
+    ...selectorFor(cluster),
+    "app.kubernetes.io/name": "postgresql",
+    "app.kubernetes.io/instance": cluster.metadata.name,
+  };
+}
+
+export function metadataFor(cluster: Cluster, name: string): { name: string; labels: Labels } {
+  return { name, labels: labelsFor(cluster) };
+}

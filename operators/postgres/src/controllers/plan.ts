@@ -1,0 +1,30 @@
+import { type Intent, parseQuantity } from "trimtab";
+import type { ConfigMap } from "trimtab/kinds";
+import { childNames } from "../api/names.ts";
+import type { Cluster } from "../api/postgres-cluster.ts";
+import { defaultParameters } from "../config/defaults.ts";
+import { mergeParameters } from "../config/postgresql-conf.ts";
+import { PLAN_KEY, type Plan } from "../protocol/plan.ts";
+import { metadataFor } from "./labels.ts";
+
+/** @param volumeSize what the volumes have reached, which may be less than the spec asks for */
+export function planFor({ spec }: Cluster, volumeSize: Cluster["spec"]["storageSize"]): Plan {
+  const parameters = Object.entries(spec.parameters ?? {}).map(([name, value]) => [name, String(value)]);
+  return {
+    format: 1,
+    replicas: spec.replicas,
+    synchronous: spec.replication.mode === "Synchronous",
+    continueAlone: spec.replication.whenAlone === "Continue",
+    defaults: defaultParameters(parseQuantity(volumeSize)),
+    parameters: mergeParameters(Object.fromEntries(parameters)),
+    hba: spec.hba ?? [],
+    acceptCollation: spec.acceptCollation,
+  };
+}
+
+export function configMapFor(cluster: Cluster, plan: Plan): Intent<typeof ConfigMap> {
+  return {
+    metadata: metadataFor(cluster, childNames(cluster.metadata.name).plan),
+    data: { [PLAN_KEY]: JSON.stringify(plan, undefined, 2) },
+  };
+}

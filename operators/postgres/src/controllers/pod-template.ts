@@ -1,0 +1,130 @@
+import { posix } from "node:path";
+import type { Intent } from "trimtab";
+import type { Container, EnvVar, Probe, StatefulSet } from "trimtab/kinds";
+import type { AgentVariable } from "../api/environment.ts";
+import { childNames, DATA_VOLUME, POSTGRES_PORT, PROBE_PORT, SUPERUSER } from "../api/names.ts";
+import { PATHS, TOOLS } from "../api/paths.ts";
+import type { Cluster } from "../api/postgres-cluster.ts";
+import { majorOf, stockImage } from "../api/versions.ts";
+import { labelsFor, selectorFor } from "./labels.ts";
+
+/** The stock images' `postgres` user and group. */
+const POSTGRES_ID = 999;
+const NODE_KEY = "kubernetes.io/hostname";
+
+const confined: Container["securityContext"] = {
+  allowPrivilegeEscalation: false,
+  readOnlyRootFilesystem: true,
+  capabilities: { drop: ["ALL"] },
+};
+
+/** @param agentImage the operator's own image, which holds the agent */
+export function podTemplateFor(
+  cluster: Cluster,
+  agentImage: string,
+): NonNullable<Intent<typeof StatefulSet>["spec"]>["template"] {
+  const { spec } = cluster;
+  const labelSelector = { matchLabels: selectorFor(cluster) };
+  const resources = spec.resources ?? { requests: { cpu: "100m", memory: "256Mi" } };
+  const tool = (name: keyof typeof TOOLS): string => posix.join(PATHS.tools, TOOLS[name]);
+  const node = [tool("loader"), "--library-path", tool("libraries"), tool("node"), "--max-semi-space-size=1"];
+  return {
+    metadata: { labels: labelsFor(cluster) },
+    spec: {
+      serviceAccountName: childNames(cluster.metadata.name).agent,
+      enableServiceLinks: false,
+      terminationGracePeriodSeconds: 120,
+      securityContext: {
+        runAsNonRoot: true,
+        runAsUser: POSTGRES_ID,
+        runAsGroup: POSTGRES_ID,
+        fsGroup: POSTGRES_ID,
+        fsGroupChangePolicy: "OnRootMismatch",
+        seccompProfile: { type: "RuntimeDefault" },
+      },
+      initContainers: [
+        {
+          name: "install-agent",
+          image: agentImage,
+          command: ["node", "/app/agent.mjs", "install"],
+          resources,
+          securityContext: confined,
+          volumeMounts: [{ name: "tools", mountPath: PATHS.tools }],
+        },
+      ],
+      containers: [
+        {
+          name: "postgres",
+          image: spec.image ?? stockImage(spec.version),
+          command: [tool("tini"), "--", ...node, tool("agent"), "run"],
+          env: environmentFor(cluster),
+          ports: [
+            { name: "postgres", containerPort: POSTGRES_PORT },
+            { name: "probes", containerPort: PROBE_PORT },
+          ],
+          readinessProbe: probe("/readyz", { periodSeconds: 1, failureThreshold: 3 }),
+          livenessProbe: probe("/livez", { periodSeconds: 10, failureThreshold: 12 }),
+          resources,
+          securityContext: confined,
+          volumeMounts: [
+            { name: DATA_VOLUME, mountPath: PATHS.volume },
+            { name: "tools", mountPath: PATHS.tools, readOnly: true },
+            { name: "sockets", mountPath: PATHS.sockets },
+            // A container's own /dev/shm has 64 MB, which parallel queries outgrow.
+            { name: "shm", mountPath: "/dev/shm" },
+            { name: "tmp", mountPath: "/tmp" },
+          ],
+        },
+      ],
+      volumes: [
+        { name: "tools", emptyDir: {} },
+        { name: "sockets", emptyDir: { medium: "Memory" } },
+        { name: "shm", emptyDir: { medium: "Memory" } },
+        { name: "tmp", emptyDir: {} },
+      ],
+      imagePullSecrets: spec.imagePullSecrets,
+      nodeSelector: spec.nodeSelector,
+      tolerations: spec.tolerations,
+      priorityClassName: spec.priorityClassName,
+      affinity: {
+        podAntiAffinity: {
+          preferredDuringSchedulingIgnoredDuringExecution: [
+            { weight: 100, podAffinityTerm: { topologyKey: NODE_KEY, labelSelector } },
+          ],
+        },
+        ...spec.affinity,
+      },
+      topologySpreadConstraints:
+        spec.topologySpreadConstraints ??
+        [NODE_KEY, "topology.kubernetes.io/zone"].map((topologyKey) => ({
+          topologyKey,
+          maxSkew: 1,
+          whenUnsatisfiable: "ScheduleAnyway",
+          labelSelector,
+        })),
+    },
+  };
+}
+
+function probe(path: string, timing: Probe): Probe {
+  return { httpGet: { path, port: "probes" }, timeoutSeconds: 5, ...timing };
+}
+
+function environmentFor(cluster: Cluster): EnvVar[] {
+  const field = (fieldPath: string): Omit<EnvVar, "name"> => ({
+    valueFrom: { fieldRef: { apiVersion: "v1", fieldPath } },
+  });
+  const variables: Record<AgentVariable | "PGHOST" | "PGUSER" | "PGDATA", Omit<EnvVar, "name">> = {
+    CLUSTER_NAME: { value: cluster.metadata.name },
+    POSTGRES_MAJOR: { value: String(majorOf(cluster.spec.version)) },
+    POD_NAME: field("metadata.name"),
+    POD_NAMESPACE: field("metadata.namespace"),
+    POD_UID: field("metadata.uid"),
+    POD_IP: field("status.podIP"),
+    // For `kubectl exec`: psql and pg_controldata then need no arguments.
+    PGHOST: { value: PATHS.sockets },
+    PGUSER: { value: SUPERUSER },
+    PGDATA: { value: posix.join(PATHS.volume, String(majorOf(cluster.spec.version)), "data") },
+  };
+  return Object.entries(variables).map(([name, source]) => ({ name, ...source }));
+}

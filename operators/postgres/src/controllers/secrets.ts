@@ -1,0 +1,110 @@
+import { randomBytes } from "node:crypto";
+import { type Context, type Intent, type Live, messageOf, TerminalError } from "trimtab";
+import { Secret } from "trimtab/kinds";
+import { APP, childNames, POSTGRES_PORT } from "../api/names.ts";
+import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
+import { renderUri } from "../config/conninfo.ts";
+import { isUsablePassword } from "../config/scram.ts";
+import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
+import type { Problem } from "../protocol/report.ts";
+import { hostsOf, newAuthority, renewalOf, type Tls, tlsFor } from "./certificates.ts";
+import type { Identity } from "./issue.ts";
+import { metadataFor } from "./labels.ts";
+
+type Ctx = Context<typeof PostgresCluster, { owns: [typeof Secret] }>;
+type Values = Readonly<Record<string, string>>;
+
+const RETAINED = { retain: true } as const;
+
+/**
+ * Keeps the three Secrets, and gives the one that the agents read.
+ * Each of them makes up for the loss of another, so that deleting one changes nothing for a client.
+ *
+ * @param inUse whether a database exists, whose clients a new password or CA would affect
+ */
+export async function applySecrets(
+  cluster: Cluster,
+  inUse: boolean,
+  ctx: Ctx,
+): Promise<{ internal: Live<typeof Secret>; problem: Problem | undefined }> {
+  const { name, namespace } = cluster.metadata;
+  const names = childNames(name);
+  const warn = (reason: string, message: string): void => {
+    if (inUse) ctx.event(reason, message, { type: "Warning" });
+  };
+  const secret = (secretName: string, values: Values): Intent<typeof Secret> => ({
+    metadata: metadataFor(cluster, secretName),
+    data: encodeSecret(values),
+  });
+  const ensure = async (secretName: string, make: () => Values | Promise<Values>): Promise<Partial<Values>> =>
+    decodeSecret((await ctx.ensure(Secret, secretName, async () => secret(secretName, await make()), RETAINED)).data);
+
+  const stored = await ensure(names.internal, () => ({ "replicator-password": newPassword() }));
+  let made: Identity | undefined;
+  const ca = await ensure(names.authority, async () => {
+    made = await newAuthority(name, ctx.now());
+    return { "ca.crt": made.cert, "ca.key": made.key };
+  });
+  const tls = await tlsOf(cluster, stored, { cert: ca["ca.crt"] ?? "", key: ca["ca.key"] ?? "" }, ctx);
+  if (made) {
+    const when = tls["tls.crt"] === stored["tls.crt"] ? `before ${renewalOf(tls["tls.crt"]).toISOString()}` : "now";
+    warn(
+      "AuthorityReplaced",
+      `Secret ${names.authority} was missing, so there is a new CA. Clients that verify the server must load ca.crt of Secret ${names.app} again ${when}`,
+    );
+  }
+
+  const last = stored["app-password"];
+  const login = (password: string): Values => {
+    const fields = {
+      username: APP,
+      password,
+      dbname: APP,
+      host: `${names.readWrite}.${namespace}.svc`,
+      port: String(POSTGRES_PORT),
+    };
+    return { ...fields, uri: renderUri(fields), "ca.crt": tls["ca.crt"] };
+  };
+  const app = await ensure(names.app, () => {
+    if (last) warn("SecretRestored", `Secret ${names.app} was missing, and is back with the same password`);
+    else
+      warn(
+        "PasswordReplaced",
+        `Secrets ${names.app} and ${names.internal} were missing. Clients need the new password`,
+      );
+    return login(last ?? newPassword());
+  });
+
+  const asked = app.password ?? last ?? newPassword();
+  const usable = isUsablePassword(asked);
+  if (usable) await ctx.apply(Secret, secret(names.app, login(asked)), RETAINED);
+  const credentials: Credentials = {
+    "app-password": usable ? asked : (last ?? newPassword()),
+    "replicator-password": stored["replicator-password"] ?? newPassword(),
+    ...tls,
+  };
+  const message = `The password in Secret ${names.app} must be at most 512 printable ASCII characters, with no line break at its end. The last one stays in force`;
+  return {
+    internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),
+    problem: usable ? undefined : { reason: "PasswordUnusable", message },
+  };
+}
+
+async function tlsOf(cluster: Cluster, stored: Partial<Tls>, authority: Identity, ctx: Ctx): Promise<Tls> {
+  const { name, namespace } = cluster.metadata;
+  try {
+    const tls = await tlsFor(stored, authority, hostsOf(name, namespace), ctx.now());
+    ctx.requeueAt(renewalOf(tls["tls.crt"]));
+    return tls;
+  } catch (error) {
+    const secret = childNames(name).authority;
+    throw new TerminalError(
+      "AuthorityUnusable",
+      `Secret ${secret} cannot sign: ${messageOf(error)}. Delete it to get a new CA`,
+    );
+  }
+}
+
+function newPassword(): string {
+  return randomBytes(24).toString("hex");
+}

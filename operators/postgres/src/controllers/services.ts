@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Context, Intent } from "trimtab";
+import { Service } from "trimtab/kinds";
+import { childNames, POSTGRES_PORT, ROLE_LABEL, TERM_ANNOTATION } from "../api/names.ts";
+import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
+import type { ClusterRecord } from "../protocol/record.ts";
+import { metadataFor, selectorFor } from "./labels.ts";
+
+/** @param standbyReady whether a standby serves. Without one, reads go to any pod that does. */
+export async function applyServices(
+  cluster: Cluster,
+  record: ClusterRecord | undefined,
+  standbyReady: boolean,
+  ctx: Context<typeof PostgresCluster, { owns: [typeof Service] }>,
+): Promise<void> {
+  const names = childNames(cluster.metadata.name);
+  const all = selectorFor(cluster);
+  const service = (name: string, spec: Intent<typeof Service>["spec"]): Intent<typeof Service> => ({
+    metadata: metadataFor(cluster, name),
+    spec: { ports: [{ name: "postgres", port: POSTGRES_PORT, targetPort: "postgres", protocol: "TCP" }], ...spec },
+  });
+  await ctx.apply(
+    Service,
+    service(names.headless, { clusterIP: "None", publishNotReadyAddresses: true, selector: all }),
+  );
+  await ctx.apply(
+    Service,
+    service(names.readOnly, { selector: standbyReady ? { ...all, [ROLE_LABEL]: "standby" } : all }),
+  );
+
+  // The selector is no part of the applied intent. Whoever knows the latest term moves it, by compare-and-swap.
+  const readWrite = await ctx.apply(Service, service(names.readWrite, {}));
+  if (!record?.primary) return;
+  const selector = { ...all, "statefulset.kubernetes.io/pod-name": record.primary.name };
+  const routed = readWrite.spec?.selector ?? {};
+  const routedTerm = Number(readWrite.metadata.annotations?.[TERM_ANNOTATION]);
+  if (routedTerm > record.term || (routedTerm === record.term && isDeepStrictEqual({ ...routed }, selector))) return;
+  const cleared = Object.fromEntries(Object.keys(routed).map((key) => [key, null]));
+  const merge = {
+    metadata: { annotations: { [TERM_ANNOTATION]: String(record.term) } },
+    spec: { selector: { ...cleared, ...selector } },
+  };
+  await ctx.patch(Service, readWrite, { merge }, { ifUnchanged: true });
+}

@@ -1,0 +1,56 @@
+import { type Context, compareQuantities, type Intent, type Live, type Quantity } from "trimtab";
+import { StatefulSet } from "trimtab/kinds";
+import { childNames, DATA_VOLUME } from "../api/names.ts";
+import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
+import { labelsFor, metadataFor, selectorFor } from "./labels.ts";
+import { podTemplateFor } from "./pod-template.ts";
+
+interface Shape {
+  readonly replicas: number;
+  readonly agentImage: string;
+}
+
+/** Gives the StatefulSet, or nothing while it is being replaced. */
+export async function applyWorkload(
+  cluster: Cluster,
+  shape: Shape,
+  ctx: Context<typeof PostgresCluster, { owns: [typeof StatefulSet] }>,
+): Promise<Live<typeof StatefulSet> | undefined> {
+  const before = await ctx.get(StatefulSet, cluster.metadata.name);
+  if (before?.metadata.deletionTimestamp) return undefined;
+
+  // A claim template cannot change. Applying the rest first proves that the successor will be accepted.
+  const size = before?.spec?.volumeClaimTemplates?.[0]?.spec?.resources?.requests?.storage ?? cluster.spec.storageSize;
+  const applied = await ctx.apply(StatefulSet, statefulSetFor(cluster, shape, size));
+  if (compareQuantities(size, cluster.spec.storageSize) === 0) return applied;
+  // Its pods keep running, and the StatefulSet that the next pass makes adopts them.
+  await ctx.delete(StatefulSet, applied, { propagationPolicy: "Orphan" });
+  return undefined;
+}
+
+function statefulSetFor(cluster: Cluster, { replicas, agentImage }: Shape, size: Quantity): Intent<typeof StatefulSet> {
+  return {
+    metadata: metadataFor(cluster, cluster.metadata.name),
+    spec: {
+      replicas,
+      serviceName: childNames(cluster.metadata.name).headless,
+      selector: { matchLabels: selectorFor(cluster) },
+      // Members wait for one another, and only the controller knows which may be restarted when.
+      podManagementPolicy: "Parallel",
+      updateStrategy: { type: "OnDelete" },
+      // Stated, so that an edit which would make the StatefulSet delete data is put back.
+      persistentVolumeClaimRetentionPolicy: { whenDeleted: "Retain", whenScaled: "Retain" },
+      template: podTemplateFor(cluster, agentImage),
+      volumeClaimTemplates: [
+        {
+          metadata: { name: DATA_VOLUME, labels: labelsFor(cluster) },
+          spec: {
+            accessModes: ["ReadWriteOnce"],
+            storageClassName: cluster.spec.storageClass,
+            resources: { requests: { storage: size } },
+          },
+        },
+      ],
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { z } from "trimtab";
+import type { Parameters } from "../config/postgresql-conf.ts";
+import { parseStored } from "./stored.ts";
+
+/** What the controller asks of the agents: the part of the spec that needs no new pod. */
+export interface Plan {
+  readonly format: 1;
+  readonly replicas: number;
+  readonly synchronous: boolean;
+  /** Whether the primary of two goes on committing while its standby is away. */
+  readonly continueAlone: boolean;
+  readonly defaults: Parameters;
+  readonly parameters: Parameters;
+  readonly hba: readonly string[];
+  readonly acceptCollation?: string | undefined;
+}
+
+/** The plan's key in its ConfigMap. */
+export const PLAN_KEY = "plan.json";
+
+export const parametersSchema: z.ZodType<Parameters> = z.record(z.string(), z.string());
+
+const planSchema: z.ZodType<Plan> = z.object({
+  format: z.literal(1),
+  replicas: z.int().min(1),
+  synchronous: z.boolean(),
+  continueAlone: z.boolean(),
+  defaults: parametersSchema,
+  parameters: parametersSchema,
+  hba: z.array(z.string()),
+  acceptCollation: z.string().optional(),
+});
+
+export function parsePlan(text: string): Plan {
+  return parseStored(planSchema, text, `The ConfigMap's ${PLAN_KEY}`);
+}

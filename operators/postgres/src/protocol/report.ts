@@ -1,0 +1,62 @@
+import { z } from "trimtab";
+import { type ClusterRecord, recordSchema, type System, systemSchema } from "./record.ts";
+import { parseStored } from "./stored.ts";
+
+export const MEMBER_STATES = ["Waiting", "Initializing", "Cloning", "Starting", "Streaming", "Serving"] as const;
+export type MemberState = (typeof MEMBER_STATES)[number];
+
+/** Why a member, or the whole cluster, is not where it should be. `reason` becomes a condition's. */
+export interface Problem {
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** A complete data directory. */
+export interface Data {
+  readonly system: System;
+  readonly standby: boolean;
+}
+
+/** What an agent says of itself, in an annotation on its pod. It holds nothing that changes while a cluster rests. */
+export interface Report {
+  readonly format: 1;
+  readonly incarnation?: string | undefined;
+  readonly state: MemberState;
+  readonly problem?: Problem | undefined;
+  readonly data?: Data | undefined;
+  /** The last record that this volume acted on. Sent only while the Lease is missing. */
+  readonly lastRecord?: ClusterRecord | undefined;
+  /** The `revisionOf` the plan and credentials that the running server has taken in. */
+  readonly revision?: string | undefined;
+  /** What PostgreSQL refused of that plan. */
+  readonly rejected?: string | undefined;
+  /** Parameters whose new values take effect at the next start. */
+  readonly pendingRestart?: readonly string[] | undefined;
+  readonly version?: string | undefined;
+}
+
+const reportSchema: z.ZodType<Report> = z.object({
+  format: z.literal(1),
+  incarnation: z.string().optional(),
+  state: z.enum(MEMBER_STATES),
+  problem: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: z.string() }).optional(),
+  data: z.object({ system: systemSchema, standby: z.boolean() }).optional(),
+  lastRecord: recordSchema.optional(),
+  revision: z.string().optional(),
+  rejected: z.string().optional(),
+  pendingRestart: z.array(z.string()).optional(),
+  version: z.string().optional(),
+});
+
+export function parseReport(text: string): Report {
+  return parseStored(reportSchema, text, "The agent's report");
+}
+
+interface Versioned {
+  readonly metadata: { readonly resourceVersion: string };
+}
+
+/** Tells one state of the plan and the credentials from another, without saying anything about their content. */
+export function revisionOf(plan: Versioned, credentials: Versioned): string {
+  return `${plan.metadata.resourceVersion}/${credentials.metadata.resourceVersion}`;
+}
