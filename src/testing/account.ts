@@ -1,0 +1,78 @@
+import { readFile } from "node:fs/promises";
+import { parse } from "yaml";
+import { type Client, connect } from "../client/index.ts";
+import {
+  ClusterRole,
+  ClusterRoleBinding,
+  Namespace,
+  Role,
+  RoleBinding,
+  SelfSubjectAccessReview,
+  ServiceAccount,
+} from "../kinds/index.ts";
+import type { Operator } from "../operator/define-operator.ts";
+import type { Kind } from "../schema/kind.ts";
+import type { Placement } from "../toolchain/manifests/manifest.ts";
+import { type Access, accessFor, rbacFor } from "../toolchain/manifests/rbac.ts";
+import { type Defer, unless } from "./teardown.ts";
+import { until } from "./until.ts";
+
+const RBAC_KINDS: readonly Kind[] = [ServiceAccount, Role, RoleBinding, ClusterRole, ClusterRoleBinding];
+const TOKEN_SECONDS: number = 24 * 60 * 60;
+
+/** Installs the operator's generated RBAC, and gives a client that has those rights and no others. */
+export async function connectAsOperator(
+  admin: Client,
+  adminKubeconfig: string,
+  operator: Operator,
+  placement: Placement,
+  defer: Defer,
+): Promise<Client> {
+  const access = accessFor(operator, placement);
+  for (const { namespace } of access) {
+    if (namespace) await admin.create(Namespace, { metadata: { name: namespace } }).catch(unless("AlreadyExists"));
+  }
+  const manifests = rbacFor(operator, placement);
+  for (const kind of RBAC_KINDS) {
+    for (const manifest of manifests.filter((each) => each.kind === kind.kind)) {
+      await admin.create(kind, { ...manifest });
+      defer(() => admin.delete(kind, manifest.metadata));
+    }
+  }
+
+  const account = { namespace: placement.namespace, name: operator.name };
+  const request = { spec: { expirationSeconds: TOKEN_SECONDS } };
+  const granted = await admin.createSubresource<{ status: { token: string } }>(
+    ServiceAccount,
+    account,
+    "token",
+    request,
+  );
+  const client = await connectWithToken(adminKubeconfig, granted.status.token, placement.namespace);
+  defer(() => client.close());
+  for (const each of access) await until("the authorizer has seen the operator's roles", () => allows(client, each));
+  return client;
+}
+
+async function connectWithToken(adminKubeconfig: string, token: string, namespace: string): Promise<Client> {
+  const { clusters } = parse(await readFile(adminKubeconfig, "utf8")) as { clusters: [{ name: string }] };
+  const config = {
+    apiVersion: "v1",
+    kind: "Config",
+    clusters,
+    users: [{ name: "operator", user: { token } }],
+    contexts: [{ name: "operator", context: { cluster: clusters[0].name, user: "operator", namespace } }],
+    "current-context": "operator",
+  };
+  return connect({ kubeconfigText: JSON.stringify(config) });
+}
+
+/** The authorizer works from a cache. A role arrives there whole, so one permission a rule is more than enough. */
+async function allows(client: Client, { namespace, rules }: Access): Promise<boolean> {
+  const reviews = rules.map(({ apiGroups, resources, resourceNames, verbs }) => {
+    const [resource, subresource] = resources[0]?.split("/") ?? [];
+    const attributes = { namespace, group: apiGroups[0], resource, subresource, name: resourceNames?.[0] };
+    return client.create(SelfSubjectAccessReview, { spec: { resourceAttributes: { ...attributes, verb: verbs[0] } } });
+  });
+  return (await Promise.all(reviews)).every(({ status }) => status.allowed);
+}

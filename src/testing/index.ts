@@ -1,0 +1,18 @@
+export {
+  type ClusterOptions,
+  type ExecOptions,
+  type ExecResult,
+  type Fault,
+  type Forward,
+  type ForwardTarget,
+  type ImageRecipe,
+  type LocalCluster,
+  openCluster,
+  type PodMode,
+  startCluster,
+} from "../local/cluster/index.ts";
+export { sharedCluster } from "./cluster.ts";
+export { type DeployedOperator, type DeployOptions, deployOperator } from "./deploy.ts";
+export { type OperatorTestContext, type OperatorTestOptions, operatorTest } from "./operator-test.ts";
+export type { LogLine, OperatorUnderTest, Write } from "./operator-under-test.ts";
+export { type UntilOptions, until } from "./until.ts";

@@ -1,0 +1,26 @@
+import { hasReason } from "../client/index.ts";
+
+/** Registers a step that undoes what was just set up. */
+export type Defer = (undo: () => unknown) => void;
+
+/** Runs `work`, and then its deferred steps in reverse, all of them, however it ended. Throws the first failure. */
+export async function withTeardown(work: (defer: Defer) => Promise<void>): Promise<void> {
+  const steps: (() => unknown)[] = [];
+  const failures: unknown[] = [];
+  await work((undo) => steps.push(undo)).catch((error: unknown) => failures.push(error));
+  for (const undo of steps.reverse()) {
+    // A test is free to delete anything itself.
+    await Promise.resolve()
+      .then(undo)
+      .catch(unless("NotFound"))
+      .catch((error: unknown) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+/** A rejection handler that lets one answer of the API server pass. */
+export function unless(reason: "NotFound" | "AlreadyExists"): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasReason(error, reason)) throw error;
+  };
+}
