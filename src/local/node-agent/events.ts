@@ -1,6 +1,7 @@
 import { ApiError } from "../../client/index.ts";
 import type { WorkQueue } from "../../controller/queue.ts";
 import { CoreEvent } from "../../kinds/index.ts";
+import { shorten } from "../../runtime/text.ts";
 import type { Intent } from "../../schema/kind.ts";
 import type { KubernetesObject } from "../../schema/object.ts";
 import type { Agent } from "./agent.ts";
@@ -48,7 +49,7 @@ export class EventRecorder {
       source: this.#source,
       type,
       reason,
-      message: message.slice(0, MESSAGE_LIMIT),
+      message: shorten(message, MESSAGE_LIMIT),
       firstTimestamp: timestamp(now),
     };
     this.#events.delete(key);

@@ -5,6 +5,7 @@ import { systemClock } from "../../runtime/clock.ts";
 import { createLogger } from "../../runtime/logger.ts";
 import type { Agent } from "./agent.ts";
 import type { AgentConfig } from "./config.ts";
+import { runNode } from "./run/node.ts";
 import { simulateNodes } from "./simulated.ts";
 
 const [path] = process.argv.slice(2);
@@ -20,4 +21,4 @@ const { signal } = new AbortController();
 setMaxListeners(0, signal);
 const agent: Agent = { client, clock: systemClock, log, signal };
 
-if (config.mode === "simulated") await simulateNodes(agent, config);
+await (config.mode === "run" ? runNode(agent, config) : simulateNodes(agent, config));

@@ -83,14 +83,11 @@ export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentit
       await client.delete(PersistentVolume, { name }, { uid: volume.metadata.uid });
   });
 
-  const visitClaims = (): void => {
+  classes.subscribe(() => {
     for (const claim of claims.list()) claimQueue.add(keyOf(claim.metadata));
-  };
-  classes.subscribe(visitClaims);
+  });
   claims.subscribe(({ current }) => current && claimQueue.add(keyOf(current.metadata)));
   volumes.subscribe(({ current }) => current && volumeQueue.add(current.metadata.name));
-  visitClaims();
-  for (const volume of volumes.list()) volumeQueue.add(volume.metadata.name);
   return { claims, volumes };
 }
 

@@ -2,12 +2,20 @@ import { release } from "node:os";
 import { Informer } from "../../cache/informer.ts";
 import { Lease, Node } from "../../kinds/index.ts";
 import type { Live } from "../../schema/kind.ts";
+import { microTime } from "../../schema/time.ts";
 import type { Agent } from "./agent.ts";
 import { type AgentConfig, KUBELET_PORT, type NodeIdentity, nodeAddress } from "./config.ts";
 import { timestamp } from "./pod.ts";
 import { retryingQueue } from "./retrying-queue.ts";
 
 type NodeStatus = NonNullable<Live<typeof Node>["status"]>;
+
+/** Nothing is metered, so a node is roomy enough for manifests that were sized for production. */
+export const NODE_RESOURCES: Readonly<Record<string, string>> = {
+  cpu: "64",
+  memory: "256Gi",
+  "ephemeral-storage": "1Ti",
+};
 
 const RENEW_MS: number = 10_000;
 const LEASE_SECONDS: number = 40;
@@ -31,8 +39,7 @@ export async function keepRegistered(agent: Agent, config: AgentConfig): Promise
     const uid = nodes.get({ name })?.metadata.uid;
     if (!uid) return;
     const ownerReferences = [{ apiVersion: "v1", kind: "Node", name, uid }];
-    // A Lease's times have six decimals.
-    const renewTime = new Date(clock.now()).toISOString().replace("Z", "000Z");
+    const renewTime = microTime(clock.now());
     const spec = { holderIdentity: name, leaseDurationSeconds: LEASE_SECONDS, renewTime };
     const metadata = { namespace: "kube-node-lease", name, ownerReferences };
     await client.apply(Lease, { metadata, spec }, { fieldManager: "kubelet", force: true });
@@ -74,13 +81,7 @@ function labelsOf(name: string): Record<string, string> {
 }
 
 function nodeStatusFor(config: AgentConfig, node: NodeIdentity, old: NodeStatus | undefined, now: string): NodeStatus {
-  // Nothing is metered, so a node is roomy enough for manifests that were sized for production.
-  const capacity = {
-    cpu: "64",
-    memory: "256Gi",
-    "ephemeral-storage": "1Ti",
-    pods: config.mode === "run" ? "110" : "10k",
-  };
+  const capacity = { ...NODE_RESOURCES, pods: config.mode === "run" ? "110" : "10k" };
   return {
     capacity,
     allocatable: capacity,

@@ -49,5 +49,4 @@ export async function simulateNodes(agent: Agent, config: SimulatedConfig): Prom
   await Promise.all([keepRegistered(agent, config), pods.start(signal)]);
   for (const { status } of pods.list()) if (status?.podIP) addresses.skip(status.podIP);
   pods.subscribe(({ current }) => current && queue.add(keyOf(current.metadata)));
-  for (const { metadata } of pods.list()) queue.add(keyOf(metadata));
 }
