@@ -38,7 +38,9 @@ export async function compile(options: BuildOptions): Promise<Compiled> {
 export function describeMessage({ location, text, notes }: Message): string {
   const hint = notes.find((note) => note.text.startsWith("Did you mean"))?.text.replace(/ instead\?$/, "?");
   const where = location ? `${location.file}:${location.line}:${location.column + 1}: ` : "";
-  return `${where}${text}${hint ? `. ${hint}` : ""}`;
+  // esbuild names the file that an import resolved to, where the author wrote a package's name.
+  const told = text.replace(/^No matching export in ".*" for import (".*")$/, "The imported module has no export $1");
+  return `${where}${told}${hint ? `. ${hint}` : ""}`;
 }
 
 /**
