@@ -8,10 +8,10 @@ import { intOrStringShape, quantityShape, shaped } from "./shape.ts";
 
 export type IntOrString = number | string;
 
-/** An amount such as `2`, `"500m"` or `"10Gi"`. A rule reads it with `quantity(self)`. */
+/** An amount such as `2`, `"500m"` or `"10Gi"`. A rule reads it with `quantity(string(self))`. */
 export function quantity(): z.ZodType<Quantity, Quantity> {
   const message = 'must be a quantity such as 2, "500m" or "10Gi"';
-  return marked(shaped<Quantity>(quantityShape), { hint: { rule: "type(self) == int || isQuantity(self)", message } });
+  return marked(shaped<Quantity>(quantityShape), { hint: { rule: "isQuantity(string(self))", message } });
 }
 
 /** An integer or a string, such as a port's number or name, or `3` or `"25%"`. */

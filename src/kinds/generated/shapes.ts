@@ -13,7 +13,7 @@ export function APIServiceCondition(): support.OpenApiSchema {
 
 export function APIServiceSpec(): support.OpenApiSchema {
   return { type: "object", required: ["groupPriorityMinimum","versionPriority"], properties: {
-    caBundle: { type: "string", format: "byte", "x-kubernetes-list-type": "atomic" },
+    caBundle: { type: "string", format: "byte" },
     group: { type: "string" },
     groupPriorityMinimum: { type: "integer", format: "int32" },
     insecureSkipTLSVerify: { type: "boolean" },
@@ -273,7 +273,7 @@ export function CertificateSigningRequestSpec(): support.OpenApiSchema {
     expirationSeconds: { type: "integer", format: "int32" },
     extra: { type: "object", additionalProperties: { type: "array", items: { type: "string" } } },
     groups: { type: "array", "x-kubernetes-list-type": "atomic", items: { type: "string" } },
-    request: { type: "string", format: "byte", "x-kubernetes-list-type": "atomic" },
+    request: { type: "string", format: "byte" },
     signerName: { type: "string" },
     uid: { type: "string" },
     usages: { type: "array", "x-kubernetes-list-type": "atomic", items: { type: "string", enum: ["any","cert sign","client auth","code signing","content commitment","crl sign","data encipherment","decipher only","digital signature","email protection","encipher only","ipsec end system","ipsec tunnel","ipsec user","key agreement","key encipherment","microsoft sgc","netscape sgc","ocsp signing","s/mime","server auth","signing","timestamping"] } },
@@ -283,7 +283,7 @@ export function CertificateSigningRequestSpec(): support.OpenApiSchema {
 
 export function CertificateSigningRequestStatus(): support.OpenApiSchema {
   return { type: "object", properties: {
-    certificate: { type: "string", format: "byte", "x-kubernetes-list-type": "atomic" },
+    certificate: { type: "string", format: "byte" },
     conditions: { type: "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"], items: CertificateSigningRequestCondition() },
   } };
 }

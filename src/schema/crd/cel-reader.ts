@@ -130,6 +130,10 @@ function readCall({ function: name, target, args }: Call, scope: Scope, reading:
 
   const values = args.map((arg) => read(arg, scope, reading));
   const [left, right] = values;
+  if ((name === "quantity" || name === "isQuantity") && left?.schema["x-kubernetes-int-or-string"]) {
+    reading.fail(`${left.path} may be an integer, on which ${name}() fails. Write ${name}(string(...))`);
+  }
+  if (name === "_+_") for (const arg of args) checkJoined(arg, scope, reading);
   if (PASS_THROUGH.includes(name)) return receiver ?? left;
   if (name === "_[_]") return left && elementOf(left);
   let walked = [receiver, ...values];
@@ -140,6 +144,15 @@ function readCall({ function: name, target, args }: Call, scope: Scope, reading:
   else if (/^_[=!<>]=?_$/.test(name)) walked = reading.repeated && left && right ? values : [];
   reading.walked.push(...walked.flatMap((each) => each ?? []));
   return undefined;
+}
+
+/** The server cannot tell how long `string(x)` is, unless x is an int-or-string, and prices joining it as endless. */
+function checkJoined({ exprKind: node }: Expr, scope: Scope, reading: Reading): void {
+  if (node.case !== "callExpr" || node.value.function !== "string") return;
+  const field = read(node.value.args[0], scope, { ...reading, walked: [] });
+  if (field?.schema.type) {
+    reading.fail(`the API server cannot price + with string() of ${field.path}. Write 'is %s'.format([...]) instead`);
+  }
 }
 
 function elementOf({ path, schema }: Reached): Reached | undefined {

@@ -37,7 +37,8 @@ export function marksOf(schema: z.core.$ZodType): Mark[] {
 /** Adds the keywords for a zod schema's checks (`.max()`, `.regex()`, `.int()`) to the schema of its bare type. */
 export function withChecks(bare: OpenApiSchema, source: z.core.$ZodType, place: Place): OpenApiSchema {
   const checks = checksOf(source);
-  const schema = checks.reduce((sofar, def) => withCheck(sofar, def, place), bare);
+  const checked = checks.reduce((sofar, def) => withCheck(sofar, def, place), bare);
+  const schema = checked.type === "string" && checked.format && !bare.format ? withoutLists(checked) : checked;
   const hints = checks.flatMap((def) => hintFor(def, schema, place));
   for (const hint of hints) place.exempt.add(hint);
   return addRules(schema, hints);
@@ -120,6 +121,10 @@ function withFormat(schema: OpenApiSchema, def: FormatDef, place: Place): OpenAp
       return withPattern({ ...schema, format: "cidr" }, ":");
     case "url":
       return withPattern({ ...schema, format: "uri" }, urlPattern(def, place));
+    case "base64":
+    case "base64url":
+      // Their own patterns know only the alphabet.
+      return withPattern(schema, goPattern(z.regexes[def.format], place));
     case "hostname": {
       // Its lookahead only limits the length.
       const plain = new RegExp(z.regexes.hostname.source.replace(/\(\?=[^)]*\)/, ""));
@@ -147,6 +152,11 @@ function urlPattern({ hostname, protocol = /^[a-zA-Z][a-zA-Z0-9+.-]*$/, normaliz
     refuse(place, "of a URL's options a CRD takes only an anchored protocol. Write z.url({ protocol: /^https?$/ })");
   }
   return goPattern(new RegExp(`^(${scheme})://[^\\s?#:]\\S*$`, protocol.flags), place);
+}
+
+/** The API server lets a list pass for any string that has a format. No list meets these bounds. */
+function withoutLists(schema: OpenApiSchema): OpenApiSchema {
+  return { ...schema, allOf: [...(schema.allOf ?? []), { minItems: 1, maxItems: 0 }] };
 }
 
 function withPattern(schema: OpenApiSchema, pattern: string): OpenApiSchema {

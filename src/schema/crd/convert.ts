@@ -75,12 +75,12 @@ function unchecked(source: z.core.$ZodTypes, place: Place): Field {
       return { ...convert(def.innerType, place), optional: def.type === "optional" };
     case "nullable": {
       const inner = convert(def.innerType, place);
-      return { ...inner, schema: orNull(inner.schema) };
+      return { ...inner, schema: orNull(inner.schema, place) };
     }
     case "default":
     case "prefault": {
       const inner = convert(def.innerType, place);
-      return { ...inner, optional: true, schema: { ...inner.schema, default: defaultOf(def, place) ?? undefined } };
+      return { ...inner, optional: true, schema: { ...inner.schema, default: defaultOf(def, place) } };
     }
     case "readonly":
       return convert(def.innerType, place);

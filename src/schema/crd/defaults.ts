@@ -18,6 +18,7 @@ export function defaultOf(def: DefaultDef, place: Place): unknown {
     );
     refuse(place, `its default does not meet its own schema (${problems.join("; ")}). Change one of the two`);
   }
+  if (result.data === null) refuse(place, "to the API server a default of null is no default. Use .optional()");
   if (!isJson(result.data))
     refuse(place, "its default is not plain JSON. Give a string, number, boolean, list or object");
   return result.data;

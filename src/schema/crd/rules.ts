@@ -10,6 +10,12 @@ const SIZED_FORMATS = ["date", "date-time", "duration"];
 export function checkRules(root: OpenApiSchema, exempt: Place["exempt"]): void {
   const visit = (self: Reached, around: readonly Reached[]): void => {
     const { path, schema } = self;
+    for (const [name, field] of Object.entries(schema.properties ?? {})) {
+      visit({ path: path ? `${path}.${name}` : name, schema: field }, around);
+    }
+    if (schema.items) visit({ path: `${path}[]`, schema: schema.items }, [...around, self]);
+    if (schema.additionalProperties)
+      visit({ path: `${path}[*]`, schema: schema.additionalProperties }, [...around, self]);
     for (const rule of schema["x-kubernetes-validations"] ?? []) {
       checkForm(rule, self, around);
       const expressions = [rule.rule, ...(rule.messageExpression ? [rule.messageExpression] : [])];
@@ -17,12 +23,6 @@ export function checkRules(root: OpenApiSchema, exempt: Place["exempt"]): void {
       if (exempt.has(rule)) continue;
       for (const field of [...around, ...walked]) if (!exempt.has(field.schema)) checkBound(field, rule, self);
     }
-    for (const [name, field] of Object.entries(schema.properties ?? {})) {
-      visit({ path: path ? `${path}.${name}` : name, schema: field }, around);
-    }
-    if (schema.items) visit({ path: `${path}[]`, schema: schema.items }, [...around, self]);
-    if (schema.additionalProperties)
-      visit({ path: `${path}[*]`, schema: schema.additionalProperties }, [...around, self]);
   };
   visit({ path: "", schema: root }, []);
 }

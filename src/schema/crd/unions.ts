@@ -5,7 +5,8 @@ import { intOrStringShape } from "../shape.ts";
 import { celLiteral, celName, fieldPathTo, namesOldSelf } from "./cel-text.ts";
 import { addRules, below, type Convert, type Field, fieldOf, type Place, refuse } from "./place.ts";
 
-/** A choice among fixed values, of which one may be null. */
+const MAX_REQUEST_BYTES = 3 * 2 ** 20;
+
 export function enumOf(values: readonly unknown[], place: Place): OpenApiSchema {
   const present = [...new Set(values)].filter((value) => value !== null);
   const [type, ...others] = new Set(present.map((value) => typeof value));
@@ -13,11 +14,12 @@ export function enumOf(values: readonly unknown[], place: Place): OpenApiSchema 
     refuse(place, "the values to choose from must be all strings, all numbers or all booleans, and at least one");
   }
   const schema: OpenApiSchema = { type: present.every(Number.isInteger) ? "integer" : type, enum: present };
-  return values.includes(null) ? orNull(schema) : schema;
+  return values.includes(null) ? orNull(schema, place) : schema;
 }
 
-export function orNull(schema: OpenApiSchema): OpenApiSchema {
-  return { ...schema, nullable: true, enum: schema.enum && [...new Set([...schema.enum, null])] };
+export function orNull(schema: OpenApiSchema, place: Place): OpenApiSchema {
+  if (schema.enum) refuse(place, "the API server never finds null among fixed values. Use .optional() instead of null");
+  return { ...schema, nullable: true };
 }
 
 export function unionField(source: z.core.$ZodUnion, place: Place, convert: Convert): Field {
@@ -25,7 +27,7 @@ export function unionField(source: z.core.$ZodUnion, place: Place, convert: Conv
   const members = def.options.filter((option) => option._zod.def.type !== "null").map((each) => convert(each, place));
   const field =
     "discriminator" in def ? taggedUnion(String(def.discriminator), members, place) : plainUnion(members, place);
-  return members.length < def.options.length ? { ...field, schema: orNull(field.schema) } : field;
+  return members.length < def.options.length ? { ...field, schema: orNull(field.schema, place) } : field;
 }
 
 function plainUnion(members: readonly Field[], place: Place): Field {
@@ -55,13 +57,15 @@ function plainUnion(members: readonly Field[], place: Place): Field {
 function taggedUnion(tag: string, members: readonly Field[], place: Place): Field {
   const variants = members.map(({ schema }) => {
     const own = schema.properties?.[tag];
-    if (!own?.enum || own.nullable || (!schema.required?.includes(tag) && own.default === undefined)) {
+    if (!own?.enum || (!schema.required?.includes(tag) && own.default === undefined)) {
       refuse(below(place, `.${tag}`), "every variant needs it as a z.literal() or z.enum() that is not optional");
     }
     return { schema, own, tags: own.enum };
   });
   const tagsOf = (some: typeof variants): unknown[] => some.flatMap(({ tags }) => tags);
-  const isOneOf = (tags: readonly unknown[], root = "self"): string => `${root}.${celName(tag)} in ${celLiteral(tags)}`;
+  // `in` would be shorter, but building its list costs as much as three comparisons.
+  const isOneOf = (tags: readonly unknown[], root = "self"): string =>
+    `(${tags.map((each) => `${root}.${celName(tag)} == ${celLiteral(each)}`).join(" || ")})`;
   const inWords = (tags: readonly unknown[]): string => `${tag} is ${tags.map(celLiteral).join(" or ")}`;
 
   const tagSchema: OpenApiSchema = {
@@ -87,7 +91,7 @@ function taggedUnion(tag: string, members: readonly Field[], place: Place): Fiel
     else if (needing.length > 0) {
       const message = `${name} is required when ${inWords(tagsOf(needing))}`;
       rules.push({
-        rule: `!(${isOneOf(tagsOf(needing))}) || ${has}`,
+        rule: `!${isOneOf(tagsOf(needing))} || ${has}`,
         message,
         fieldPath,
         reason: "FieldValueRequired",
@@ -98,7 +102,7 @@ function taggedUnion(tag: string, members: readonly Field[], place: Place): Fiel
       rules.push({ rule: `${isOneOf(tagsOf(having))} || !${has}`, message, fieldPath, reason: "FieldValueForbidden" });
     }
   }
-  for (const rule of rules) place.exempt.add(rule);
+  if (fitsUnboundedList(rules, required)) for (const rule of rules) place.exempt.add(rule);
 
   for (const { schema, tags } of variants) {
     for (const rule of schema["x-kubernetes-validations"] ?? []) {
@@ -114,10 +118,22 @@ function taggedUnion(tag: string, members: readonly Field[], place: Place): Fiel
   if (loose.length > 0)
     refuse(place, "a variant cannot be a z.looseObject(). Put the free-form part in a field of its own");
   const pins = members.flatMap((member) => member.pins);
+  if (pins.some(({ names }) => names.length === 0))
+    refuse(place, "put immutable() on the union or on fields, not on a variant");
   return fieldOf(
     addRules({ type: "object", required: required.length > 0 ? required : undefined, properties }, rules),
     distinct(pins.map((pin) => ({ ...pin, mayBeAbsent: pin.mayBeAbsent || pin.names[0] !== tag }))),
   );
+}
+
+/**
+ * The server prices a rule in an unbounded list as if a whole request were filled with the smallest items. A rule may
+ * cost 10 million; a union may take half of the 100 million that a schema has.
+ */
+function fitsUnboundedList(rules: readonly Rule[], required: readonly string[]): boolean {
+  const items = MAX_REQUEST_BYTES / required.reduce((bytes, name) => bytes + name.length + 5, 3);
+  const costs = rules.map(({ rule }) => items * (3 * rule.split("||").length));
+  return costs.every((cost) => cost <= 10e6) && costs.reduce((sum, cost) => sum + cost, 0) <= 50e6;
 }
 
 function sharedField(copies: readonly OpenApiSchema[], inEveryVariant: boolean, place: Place): OpenApiSchema {

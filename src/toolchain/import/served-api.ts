@@ -1,3 +1,4 @@
+import type { Client } from "../../client/index.ts";
 import type { Scope } from "../../schema/kind.ts";
 import type { OpenApiSchema } from "../../schema/open-api.ts";
 
@@ -25,9 +26,6 @@ export interface ServedApi {
   readonly schemas: ReadonlyMap<string, ServedSchema>;
 }
 
-/** Gets the JSON at a path of an API server. */
-export type GetJson = (path: string) => Promise<unknown>;
-
 interface GroupList {
   groups: { versions: { groupVersion: string }[] }[];
 }
@@ -41,7 +39,8 @@ interface OpenApiDocument {
 }
 
 /** Reads the kinds and schemas of the API versions that `wanted` picks, from discovery and OpenAPI v3. */
-export async function readServedApi(get: GetJson, wanted: (apiVersion: string) => boolean): Promise<ServedApi> {
+export async function readServedApi(client: Client, wanted: (apiVersion: string) => boolean): Promise<ServedApi> {
+  const get = async (path: string): Promise<unknown> => JSON.parse(await client.raw(path));
   const { groups } = (await get("/apis")) as GroupList;
   const apiVersions = ["v1", ...groups.flatMap((group) => group.versions.map((each) => each.groupVersion))];
   const kinds: ServedKind[] = [];

@@ -35,7 +35,8 @@ function expressionFor(
 
   const { type, format, required, properties, items, additionalProperties: values } = schema;
   const keys = usableKeys(catalog, schema);
-  const listType = schema["x-kubernetes-list-type"];
+  // Go's byte slices are strings on the wire, yet are published with a list type.
+  const listType = items && schema["x-kubernetes-list-type"];
   const freeForm = !type || (type === "object" && !properties && !values);
   const plain = {
     type,
