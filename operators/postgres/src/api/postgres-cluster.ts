@@ -51,7 +51,7 @@ const hbaLine = withRules(z.string().max(500), {
 });
 
 const storageSize = withRules(quantity(), {
-  rule: "quantity(self).compareTo(quantity('1Gi')) >= 0",
+  rule: "quantity(string(self)).compareTo(quantity('1Gi')) >= 0",
   message: 'write at least 1Gi, with its unit, such as "50Gi"',
 });
 
@@ -167,7 +167,7 @@ export const PostgresCluster = defineKind({
       fieldPath: ".spec.version",
     },
     {
-      rule: "!has(oldSelf.status) || !has(oldSelf.status.storageSize) || self.spec.storageSize == oldSelf.spec.storageSize || quantity(self.spec.storageSize).compareTo(quantity(oldSelf.status.storageSize)) >= 0",
+      rule: "!has(oldSelf.status) || !has(oldSelf.status.storageSize) || self.spec.storageSize == oldSelf.spec.storageSize || quantity(string(self.spec.storageSize)).compareTo(quantity(string(oldSelf.status.storageSize))) >= 0",
       message: "volumes cannot shrink: write at least the size in status.storageSize",
       fieldPath: ".spec.storageSize",
     },
