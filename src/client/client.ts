@@ -1,8 +1,9 @@
+import { isJsonObject, type JsonObject } from "../runtime/json.ts";
 import { type Intent, type Kind, kindAt, type Live } from "../schema/kind.ts";
 import type { ObjectName } from "../schema/object.ts";
 import { Call, type Channel, type Request } from "./call.ts";
 import { ConnectionError, hasReason } from "./errors.ts";
-import { isObject, type JsonObject, parseObject } from "./json.ts";
+import { parseObject } from "./json.ts";
 import { LineSplitter } from "./lines.ts";
 import type {
   Applied,
@@ -227,7 +228,7 @@ export class Client {
   async #json(request: Request): Promise<JsonObject> {
     const call = new Call(this.#channel, request);
     const object = parseObject(await call.text());
-    if (object && (typeof request.target === "string" || isObject(object.metadata))) return object;
+    if (object && (typeof request.target === "string" || isJsonObject(object.metadata))) return object;
     const message = `cannot ${call.what}: the answer is not a Kubernetes object. Is ${this.server} an API server?`;
     throw new ConnectionError(message, "unknown");
   }

@@ -1,6 +1,6 @@
+import { isJsonObject } from "../runtime/json.ts";
 import type { WrittenMetadata } from "../schema/object.ts";
 import { parseDocuments } from "./documents.ts";
-import { isObject } from "./json.ts";
 
 /** An object of any kind, as a file gives it. */
 export type Manifest = {
@@ -19,13 +19,13 @@ export function parseManifests(text: string | Uint8Array, source: string): Manif
 }
 
 function manifestsIn(value: unknown, where: string): Manifest[] {
-  const items = isObject(value) && String(value.kind).endsWith("List") ? value.items : value;
+  const items = isJsonObject(value) && String(value.kind).endsWith("List") ? value.items : value;
   if (Array.isArray(items)) return items.flatMap((item, at) => manifestsIn(item, `${where}, item ${at + 1}`));
-  if (!isObject(value)) throw new Error(`${where}: expected a Kubernetes object, with apiVersion and kind`);
+  if (!isJsonObject(value)) throw new Error(`${where}: expected a Kubernetes object, with apiVersion and kind`);
   for (const field of ["apiVersion", "kind"]) {
     if (typeof value[field] !== "string" || value[field] === "")
       throw new Error(`${where}: the object has no ${field}`);
   }
-  if (!isObject(value.metadata ?? {})) throw new Error(`${where}: metadata must be a mapping`);
+  if (!isJsonObject(value.metadata ?? {})) throw new Error(`${where}: metadata must be a mapping`);
   return [value as Manifest];
 }

@@ -1,5 +1,6 @@
+import { isJsonObject, type JsonObject } from "../runtime/json.ts";
 import { ApiError, type Reason, type StatusCause } from "./errors.ts";
-import { isObject, type JsonObject, parseObject } from "./json.ts";
+import { parseObject } from "./json.ts";
 
 /** What a failure's message needs to know of its request. */
 export interface Subject {
@@ -41,9 +42,9 @@ export function errorFromReply(subject: Subject, code: number, body: string, ret
 export function errorFromStatus(subject: Subject, status: JsonObject, retryAfterSeconds?: number): ApiError {
   const code = typeof status.code === "number" ? status.code : 500;
   const reason = textOf(status.reason) || (REASON_BY_CODE[code] ?? "Unknown");
-  const details = isObject(status.details) ? status.details : {};
+  const details = isJsonObject(status.details) ? status.details : {};
   const seconds = retryAfterSeconds ?? details.retryAfterSeconds;
-  let causes: StatusCause[] = Array.isArray(details.causes) ? details.causes.filter(isObject) : [];
+  let causes: StatusCause[] = Array.isArray(details.causes) ? details.causes.filter(isJsonObject) : [];
   let message = textOf(status.message) || reason;
   if (subject.confidential && mayQuoteValues(code, message)) {
     causes = causes.map(withoutValue);

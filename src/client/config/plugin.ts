@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { isJsonObject } from "../../runtime/json.ts";
 import type { ConfigError } from "../errors.ts";
-import { isObject, parseObject } from "../json.ts";
+import { parseObject } from "../json.ts";
 import { decodeText } from "../text.ts";
 import type { Environment } from "./access.ts";
 import type { CredentialSources, Issued } from "./credentials.ts";
@@ -92,7 +93,7 @@ function issuedBy(output: string, apiVersion: string, fail: (problem: string) =>
   const reply = parseObject(output);
   if (reply?.kind !== "ExecCredential") throw fail("did not print an ExecCredential in JSON");
   if (reply.apiVersion !== apiVersion) throw fail(`answered with another apiVersion than ${apiVersion}`);
-  const status = isObject(reply.status) ? reply.status : {};
+  const status = isJsonObject(reply.status) ? reply.status : {};
   const [token, cert, key, expiry] = ["token", "clientCertificateData", "clientKeyData", "expirationTimestamp"].map(
     (field) => (typeof status[field] === "string" && status[field]) || undefined,
   );

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { isJsonObject, type JsonObject } from "../../runtime/json.ts";
 import { ConfigError } from "../errors.ts";
-import { isObject, type JsonObject } from "../json.ts";
 import { decodeText } from "../text.ts";
 import type { Material } from "./credentials.ts";
 
@@ -16,7 +16,7 @@ export class Section {
     this.where = where;
     this.#dir = dir;
     const given = fields ?? {};
-    if (!isObject(given)) throw this.error("expected a mapping of fields");
+    if (!isJsonObject(given)) throw this.error("expected a mapping of fields");
     this.#fields = given;
   }
 

@@ -36,13 +36,3 @@ export class WireError extends Error {
 }
 
 export const CLOSED: string = "the client is closed";
-
-/** Waits for work that others share: an abort ends the wait, not the work. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise<T>((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}

@@ -1,9 +1,10 @@
 import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
+import { abortable } from "../../runtime/abortable.ts";
 import type { Clock } from "../../runtime/clock.ts";
 import type { TlsFiles } from "../config/access.ts";
 import type { Dialer } from "./dial.ts";
-import { type Exchange, type Reply, unlessAborted, WireError } from "./exchange.ts";
+import { type Exchange, type Reply, WireError } from "./exchange.ts";
 import type { Http1Pool } from "./http1.ts";
 import { Http2Connection, type PingPolicy } from "./http2.ts";
 
@@ -40,7 +41,7 @@ export class Pool {
       this.#growing ??= this.#grow().finally(() => {
         this.#growing = undefined;
       });
-      fresh = await unlessAborted(this.#growing, exchange.signal);
+      fresh = await abortable(this.#growing, exchange.signal);
     }
   }
 

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
+import { abortable } from "../../runtime/abortable.ts";
 import type { Clock } from "../../runtime/clock.ts";
 import type { Access, TlsFiles } from "../config/access.ts";
 import { Dialer } from "./dial.ts";
-import { CLOSED, type Exchange, type Reply, unlessAborted, WireError } from "./exchange.ts";
+import { CLOSED, type Exchange, type Reply, WireError } from "./exchange.ts";
 import type { PingPolicy } from "./http2.ts";
 import { Pool } from "./pool.ts";
 
@@ -45,7 +46,7 @@ export class Transport {
   async exchange(exchange: Exchange): Promise<Reply> {
     const { endpoint, credentials } = this.#access;
     this.closed.throwIfAborted();
-    const identity = credentials.cached() ?? (await unlessAborted(credentials.load(this.closed), exchange.signal));
+    const identity = credentials.cached() ?? (await abortable(credentials.load(this.closed), exchange.signal));
     this.closed.throwIfAborted();
     const gzip = exchange.gzip && endpoint.compression;
     const reply = await this.#poolFor(identity.tls).exchange({
