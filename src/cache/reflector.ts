@@ -35,6 +35,8 @@ const WATCH_SECONDS: number = 60;
 const OVERDUE_MS: number = 5_000;
 /** An attempt that lasted this long was healthy, however it ended. */
 const HEALTHY_MS: number = 1_000;
+/** So many watches in a row that open and then break at once suggest an event that we can never read. */
+const BROKEN_WATCHES_LIMIT: number = 5;
 const INITIAL_EVENTS_END: string = "k8s.io/initial-events-end";
 
 class SilentWatchError extends Error {}
@@ -48,6 +50,8 @@ export class Reflector {
   readonly #report: (report: Report) => void;
   #step: Step = { type: "stream" };
   #failures = 0;
+  /** How often a watch has opened since the last progress. */
+  #openings = 0;
 
   constructor(client: Client, kind: Kind, view: View, options: ReflectorOptions, report: (report: Report) => void) {
     this.#client = client;
@@ -69,7 +73,7 @@ export class Reflector {
       if (signal.aborted) return;
       if (step.type === "list" && error === undefined) continue;
       const wasWatching = step.type !== "list" && this.#step.type === "watch";
-      if (wasWatching && clock.monotonic() - began >= HEALTHY_MS) this.#failures = 0;
+      if (wasWatching && clock.monotonic() - began >= HEALTHY_MS) this.#progressed();
       const pauseMs = this.#recover(error);
       if (pauseMs > 0) await sleep(clock, pauseMs, signal).catch(() => {});
     }
@@ -93,7 +97,8 @@ export class Reflector {
     }
     const outdated = code === 410 || isVersionTooLarge(error);
     const resumable = error === undefined || error instanceof SilentWatchError || comeBackLater || (code ?? 0) >= 500;
-    if (this.#step.type === "watch" && (outdated || !resumable)) this.#step = { type: "stream" };
+    if (this.#step.type === "watch" && (outdated || !resumable || this.#openings >= BROKEN_WATCHES_LIMIT))
+      this.#step = { type: "stream" };
     if (error !== undefined && !outdated) this.#report({ type: "failed", error });
     const retryAfterMs = (error instanceof ApiError && error.retryAfterMs) || 0;
     return Math.max(retryAfterMs, this.#failures++ === 0 ? 0 : backoffMs(BACKOFF, this.#failures - 1));
@@ -128,7 +133,7 @@ export class Reflector {
       const events = this.#client.watch(this.#kind, {
         ...this.#query(),
         ...(step.type === "watch"
-          ? { resourceVersion: step.version, onOpen: (): void => this.#report({ type: "watching" }) }
+          ? { resourceVersion: step.version, onOpen: (): void => this.#opened() }
           : { sendInitialEvents: true }),
         timeoutSeconds,
         signal: request.signal,
@@ -139,7 +144,7 @@ export class Reflector {
           if (type === "BOOKMARK") this.#view.bookmark(version);
           else this.#view.event(slim(object, this.#options), type === "DELETED");
           this.#step = { type: "watch", version };
-          this.#failures = 0;
+          this.#progressed();
         } else if (type === "DELETED") {
           initial.delete(keyOf(object.metadata));
         } else if (type !== "BOOKMARK") {
@@ -159,8 +164,19 @@ export class Reflector {
     }
   }
 
+  #opened(): void {
+    this.#openings++;
+    this.#report({ type: "watching" });
+  }
+
+  #progressed(): void {
+    this.#failures = 0;
+    this.#openings = 0;
+  }
+
   #fill(objects: ReadonlyMap<string, KubernetesObject>, version: string): void {
     this.#view.replace(objects, version);
+    this.#openings = 0;
     this.#step = { type: "watch", version };
     this.#report({ type: "filled", installed: true });
   }
