@@ -30,7 +30,7 @@ function environmentFor(work: string): NodeJS.ProcessEnv {
   const reachable = (process.env.PATH ?? "").split(":").filter((folder) => existsSync(folder) && !barrierOn(folder));
   return {
     ...Object.fromEntries(kept),
-    ...(unprivilegedUser() && { HOME: data, TMPDIR: undefined }),
+    ...(unprivilegedUser() && { HOME: data, TMPDIR: undefined, KUBECACHEDIR: undefined }),
     PATH: [bin, ...reachable, libexec, SYSTEM_PATH].join(":"),
     KUBECONFIG: adminKubeconfig,
   };

@@ -54,8 +54,8 @@ export interface LocalCluster {
   readonly nodes: readonly string[];
   /** The path of an administrator's kubeconfig, which works from the host. */
   readonly kubeconfig: string;
-  /** `KUBECONFIG`, and a `PATH` that starts with `kubectl` and, if pods run, `psql`. */
-  readonly env: { readonly KUBECONFIG: string; readonly PATH: string };
+  /** `KUBECONFIG`, a cache folder for `kubectl`, and a `PATH` that starts with `kubectl` and, if pods run, `psql`. */
+  readonly env: { readonly KUBECONFIG: string; readonly KUBECACHEDIR: string; readonly PATH: string };
   /** Runs a host program on the cluster's network, with its DNS and as its user. A failure is a `code`, not an error. */
   exec(command: readonly string[], options?: ExecOptions): Promise<ExecResult>;
   /** Serves a Service on a local port. Each connection goes to a pod that is behind the Service at that time. */

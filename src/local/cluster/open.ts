@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { loadImage } from "../images/load.ts";
 import { pullImage } from "../images/pull.ts";
 import { SYSTEM_PATH } from "../tools/host-programs.ts";
@@ -58,7 +58,11 @@ export function handleFor(state: ClusterState, { dir, pods, nodes }: Status): Lo
     pods,
     nodes,
     kubeconfig: kubeconfigIn(dir),
-    env: { KUBECONFIG: kubeconfigIn(dir), PATH: `${layout.bin}${delimiter}${process.env.PATH || SYSTEM_PATH}` },
+    env: {
+      KUBECONFIG: kubeconfigIn(dir),
+      KUBECACHEDIR: join(work, "kubectl-cache"),
+      PATH: `${layout.bin}${delimiter}${process.env.PATH || SYSTEM_PATH}`,
+    },
     exec: async (command, options = {}) => execInCluster({ state, status: await withPods("exec") }, command, options),
     async forward(target) {
       await withPods("forward");
