@@ -1,12 +1,6 @@
 import { join } from "node:path";
 import { type LocalCluster, launchCluster, openCluster, type PodMode } from "../local/cluster/index.ts";
 
-/**
- * OwnerReferencesPermissionEnforcement learns of new kinds only every 30 s, and refuses their children until then.
- * Test files install kinds all through a run, and each would wait that long.
- */
-const WITHOUT_OWNER_CHECK: string = "--enable-admission-plugins=";
-
 const clusters: Map<PodMode, Promise<LocalCluster>> = new Map();
 
 async function obtain(pods: PodMode): Promise<LocalCluster> {
@@ -14,7 +8,7 @@ async function obtain(pods: PodMode): Promise<LocalCluster> {
   const running = given ? await openCluster(given) : undefined;
   if (running?.pods === pods) return running;
   const sharing = run && pid ? { dir: join(run, pods), ownerPid: Number(pid), reuse: true } : {};
-  return launchCluster({ pods, apiServerFlags: [WITHOUT_OWNER_CHECK], ...sharing });
+  return launchCluster({ pods, ...sharing });
 }
 
 /**

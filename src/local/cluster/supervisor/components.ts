@@ -48,7 +48,6 @@ export function apiServerCommand({ work, pods, apiServerOnly, apiServerFlags }: 
     "--kubelet-preferred-address-types=InternalIP",
     "--authorization-mode=RBAC",
     "--allow-privileged=true",
-    "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
     // With no controller manager, no namespace gets the default account that this plugin would wait for.
     ...(apiServerOnly ? ["--disable-admission-plugins=ServiceAccount"] : []),
   ];
