@@ -33,7 +33,7 @@ export interface Request {
   readonly query?: Query;
   readonly accept?: string | undefined;
   readonly contentType?: string;
-  readonly body?: unknown;
+  readonly body?: string;
   readonly advice?: Subject["advice"];
   readonly signal?: AbortSignal | undefined;
 }
@@ -122,6 +122,8 @@ export class Call implements Subject {
 
   finish(): void {
     this.#cancelTimeout?.();
+    // A stream that was never read would otherwise stay open.
+    if (this.#request.verb === "watch") this.#ended.abort();
     for (const signal of this.#signals) signal.removeEventListener("abort", this.#abort);
   }
 
@@ -136,7 +138,7 @@ export class Call implements Subject {
     const { transport, clock, userAgent } = this.#channel;
     const { verb, accept = "application/json", contentType = "application/json" } = this.#request;
     const path = this.#path();
-    const body = this.#request.body === undefined ? undefined : Buffer.from(JSON.stringify(this.#request.body));
+    const body = this.#request.body === undefined ? undefined : Buffer.from(this.#request.body);
     const headers = { accept, "user-agent": userAgent, ...(body && { "content-type": contentType }) };
     const exchange = { method: this.#method, path, headers, body, gzip, signal: this.signal };
     for (const signal of this.#signals) {

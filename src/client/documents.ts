@@ -1,4 +1,5 @@
 import { type Document, LineCounter, parseAllDocuments, type ScalarTag, type Tags } from "yaml";
+import { parseObject } from "./json.ts";
 import { decodeText } from "./text.ts";
 
 export interface ParsedDocument {
@@ -42,7 +43,25 @@ const PROBLEMS: Readonly<Record<string, string>> = {
 export function parseDocuments(content: string | Uint8Array, source: string): ParsedDocument[] {
   if (content.length > LARGEST_INPUT_MIB * 2 ** 20)
     throw new Error(`${source} is larger than ${LARGEST_INPUT_MIB} MiB`);
-  const text = decodeText(content).replace(/\r\n?/g, "\n");
+  // Files that were joined have a byte order mark at the start of each.
+  const text = decodeText(content).replace(/\r\n?/g, "\n").replaceAll("\n\uFEFF", "\n");
+  return jsonObjectsIn(text) ?? yamlDocumentsIn(text, source);
+}
+
+/** JSON objects in a row, as `jq` prints them. Undefined if the text is anything else. */
+function jsonObjectsIn(text: string): ParsedDocument[] | undefined {
+  const documents: ParsedDocument[] = [];
+  let line = 1;
+  for (const part of text.split(/(?<=\}\s{0,16}\n)(?=\{)/)) {
+    const value = parseObject(part);
+    if (!value) return undefined;
+    documents.push({ value, line });
+    line += part.split("\n").length - 1;
+  }
+  return documents;
+}
+
+function yamlDocumentsIn(text: string, source: string): ParsedDocument[] {
   const lineCounter = new LineCounter();
   const fail = (offset: number, problem: string): Error => {
     const { line, col } = lineCounter.linePos(offset);
@@ -68,8 +87,11 @@ export function parseDocuments(content: string | Uint8Array, source: string): Pa
 
 function plainValue(document: Document.Parsed, fail: (problem: string) => Error): unknown {
   try {
-    return document.toJS();
+    // The round trip refuses an alias inside its own anchor, and leaves no two fields sharing one object.
+    return JSON.parse(JSON.stringify(document.toJS()));
   } catch {
-    throw fail("an alias (*name) in this document has no anchor, or expands too often. Quote values that start with *");
+    throw fail(
+      "an alias (*name) in this document has no anchor, or expands without end. Quote values that start with *",
+    );
   }
 }

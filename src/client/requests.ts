@@ -47,9 +47,15 @@ function nameOf(object: object): Partial<ObjectName> {
   return (object as { metadata?: Partial<ObjectName> }).metadata ?? {};
 }
 
-function withKind({ apiVersion, kind }: Kind, object: object): object {
+function jsonOf({ apiVersion, kind }: Kind, object: object): string {
   const given: Partial<Kind> = object;
-  return { ...object, apiVersion: given.apiVersion ?? apiVersion, kind: given.kind ?? kind };
+  return JSON.stringify({ ...object, apiVersion: given.apiVersion ?? apiVersion, kind: given.kind ?? kind });
+}
+
+/** JSON is YAML but for these characters, which a YAML parser refuses, or takes for line breaks and folds away. */
+function asYaml(json: string): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return json.replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }
 
 function selectQuery({ selector, fieldSelector }: SelectOptions): Query {
@@ -105,7 +111,7 @@ export function create(defaults: Defaults, kind: Kind, object: object, options: 
     target,
     toCollection: !options.subresource,
     query,
-    body: withKind(kind, object),
+    body: jsonOf(kind, object),
     signal: options.signal,
   };
 }
@@ -113,7 +119,7 @@ export function create(defaults: Defaults, kind: Kind, object: object, options: 
 export function update(defaults: Defaults, kind: Kind, object: object, options: WriteOptions): Request {
   const target = objectAt(defaults, kind, nameOf(object), options.subresource);
   const query = writeQuery(defaults, options);
-  return { verb: "update", target, query, body: withKind(kind, object), signal: options.signal };
+  return { verb: "update", target, query, body: jsonOf(kind, object), signal: options.signal };
 }
 
 export function patch(defaults: Defaults, kind: Kind, name: ObjectName, change: Patch, options: WriteOptions): Request {
@@ -128,7 +134,7 @@ export function patch(defaults: Defaults, kind: Kind, name: ObjectName, change: 
     target,
     query: writeQuery(defaults, options),
     contentType,
-    body: change[type],
+    body: JSON.stringify(change[type]),
     advice: type === "strategic" ? { 415: "Custom kinds take no strategic merge patch: use merge, json or apply" } : {},
     signal: options.signal,
   };
@@ -140,7 +146,7 @@ export function apply(defaults: Defaults, kind: Kind, object: object, options: A
     target: objectAt(defaults, kind, nameOf(object), options.subresource),
     query: { ...writeQuery(defaults, options), force: options.force || undefined },
     contentType: "application/apply-patch+yaml",
-    body: withKind(kind, object),
+    body: asYaml(jsonOf(kind, object)),
     signal: options.signal,
   };
 }
@@ -156,7 +162,7 @@ export function remove(defaults: Defaults, kind: Kind, name: ObjectName, options
     // The server ignores the query of a delete that has a body.
     dryRun: options.dryRun ? ["All"] : undefined,
   };
-  return { verb: "delete", target: objectAt(defaults, kind, name), body, signal };
+  return { verb: "delete", target: objectAt(defaults, kind, name), body: JSON.stringify(body), signal };
 }
 
 export function createSubresource(
@@ -172,7 +178,7 @@ export function createSubresource(
     verb: "create",
     target,
     query: writeQuery(defaults, options),
-    body: known ? { ...known, ...body, metadata: { name: name.name, ...nameOf(body) } } : body,
+    body: JSON.stringify(known ? { ...known, ...body, metadata: { name: name.name, ...nameOf(body) } } : body),
     signal: options.signal,
   };
 }

@@ -16,6 +16,7 @@ const STREAM_WINDOW_BYTES: number = 4 * 2 ** 20;
 const CONNECTION_WINDOW_BYTES: number = 2 ** 30;
 /** Node refuses streams once this many megabytes wait to be sent: room for hundreds of the largest objects. */
 const SESSION_MEMORY_MB: number = 1024;
+const LAST_STREAM_ID: number = 2 ** 31 - 3;
 /** A request given up after this long, with no byte from the server meanwhile, makes its connection suspect. */
 const SUSPICIOUS_SILENCE_MS: number = 500;
 
@@ -117,6 +118,7 @@ export class Http2Connection {
     if (body) headers["content-length"] = String(body.length);
     const stream = this.#session.request(headers, { endStream: !body });
     if (body) stream.end(body);
+    if ((stream.id ?? 0) >= LAST_STREAM_ID) this.#retired = true;
     if (this.#streams++ === 0) {
       this.#session.ref();
       this.#checkHealth();

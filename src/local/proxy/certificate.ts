@@ -1,22 +1,16 @@
-import "reflect-metadata";
-import { KeyObject, webcrypto } from "node:crypto";
-import { SubjectAlternativeNameExtension, X509CertificateGenerator } from "@peculiar/x509";
+import { systemClock } from "../../runtime/clock.ts";
+import { issueCertificates } from "../cluster/certificates.ts";
 
-const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" } as const;
+/** PEM text. */
+export interface ServingCertificate {
+  readonly ca: string;
+  readonly cert: string;
+  readonly key: string;
+}
 
-/** A self-signed certificate for the loopback addresses, and its key, as PEM. */
-export async function loopbackCertificate(): Promise<{ cert: string; key: string }> {
-  const keys = await webcrypto.subtle.generateKey(ALGORITHM, true, ["sign", "verify"]);
-  const names = new SubjectAlternativeNameExtension([
-    { type: "ip", value: "127.0.0.1" },
-    { type: "dns", value: "localhost" },
-  ]);
-  const certificate = await X509CertificateGenerator.createSelfSigned({
-    name: "CN=trimtab-proxy",
-    keys,
-    signingAlgorithm: ALGORITHM,
-    extensions: [names],
-  });
-  const key = KeyObject.from(keys.privateKey).export({ type: "pkcs8", format: "pem" });
-  return { cert: certificate.toString("pem"), key: key.toString() };
+/** A certificate for 127.0.0.1 and localhost, from an authority of its own. */
+export async function loopbackCertificate(): Promise<ServingCertificate> {
+  const files = await issueCertificates([], systemClock.now());
+  const { "ca.crt": ca = "", "apiserver.crt": cert = "", "apiserver.key": key = "" } = files;
+  return { ca, cert, key };
 }

@@ -7,14 +7,13 @@ import {
   type Http2Session,
 } from "node:http2";
 import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
+import type { ServingCertificate } from "./certificate.ts";
 
 export interface FrontOptions {
   /** Offers no HTTP/2, like some load balancers. */
   readonly http1Only?: boolean | undefined;
   /** The requests that one HTTP/2 connection may have open: 100 unless given. */
   readonly maxStreams?: number | undefined;
-  /** The loopback address to listen on: 127.0.0.1 unless given. */
-  readonly host?: "127.0.0.1" | "::1" | undefined;
 }
 
 type Handler = (request: Http2ServerRequest, response: Http2ServerResponse, connection: number) => void;
@@ -33,17 +32,16 @@ interface Link {
 export class Front {
   readonly #https: Http2SecureServer;
   readonly #relay: Server = createServer({ noDelay: true, pauseOnConnect: true }, (socket) => this.#link(socket));
-  readonly #host: string;
   readonly #links: Set<Link> = new Set();
   readonly #sessions: Set<Http2Session> = new Set();
   /** The links of each stall that takes new connections too. */
   readonly #openStalls: Set<Link[]> = new Set();
   #accepted: number = 0;
 
-  constructor(tls: { cert: string; key: string }, options: FrontOptions, handle: Handler) {
-    this.#host = options.host ?? "127.0.0.1";
+  constructor({ cert, key }: ServingCertificate, options: FrontOptions, handle: Handler) {
     this.#https = createSecureServer({
-      ...tls,
+      cert,
+      key,
       allowHTTP1: true,
       noDelay: true,
       maxSessionMemory: 1024,
@@ -63,8 +61,8 @@ export class Front {
   /** Resolves to the URL that clients use. */
   async listen(): Promise<string> {
     await once(this.#https.listen(0, "127.0.0.1"), "listening");
-    await once(this.#relay.listen(0, this.#host), "listening");
-    return `https://${this.#host === "::1" ? "[::1]" : this.#host}:${portOf(this.#relay)}`;
+    await once(this.#relay.listen(0, "127.0.0.1"), "listening");
+    return `https://127.0.0.1:${portOf(this.#relay)}`;
   }
 
   get connections(): number {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parseObject } from "../../client/json.ts";
 import { isJsonObject } from "../../runtime/json.ts";
-import { loopbackCertificate } from "./certificate.ts";
+import { loopbackCertificate, type ServingCertificate } from "./certificate.ts";
 import { Front, type FrontOptions } from "./front.ts";
 import { endToEnd, Passage } from "./passage.ts";
 import { type Match, matches, parseRequest, type SeenRequest } from "./request.ts";
@@ -66,10 +66,10 @@ export class FaultProxy {
     }
   }
 
-  private constructor(options: ProxyOptions, upstream: Upstream, tls: { cert: string; key: string }, dir: string) {
+  private constructor(options: ProxyOptions, upstream: Upstream, tls: ServingCertificate, dir: string) {
     this.kubeconfig = join(dir, "kubeconfig");
     this.#dir = dir;
-    this.#ca = tls.cert;
+    this.#ca = tls.ca;
     this.#upstream = upstream;
     this.#front = new Front(tls, options, (...arrived) => void this.#handle(...arrived));
   }
