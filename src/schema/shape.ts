@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isJsonObject } from "../runtime/json.ts";
 import { marked, type Problem } from "./mark.ts";
 import type { OpenApiSchema } from "./open-api.ts";
 import { MAX_QUANTITY_LENGTH, QUANTITY } from "./quantity.ts";
@@ -31,7 +32,7 @@ function* problemsIn(value: unknown, shape: OpenApiSchema, path: (string | numbe
   if (expected) return yield { path, message: `Invalid input: expected ${expected}` };
   if (Array.isArray(value)) {
     for (const [index, item] of value.entries()) yield* problemsIn(item, shape.items ?? {}, [...path, index]);
-  } else if (shape.type === "object" && isObject(value)) {
+  } else if (shape.type === "object" && isJsonObject(value)) {
     for (const key of shape.required ?? []) {
       if (value[key] === undefined) yield { path: [...path, key], message: "Required" };
     }
@@ -54,10 +55,6 @@ function expectation(value: unknown, shape: OpenApiSchema): string | undefined {
   if (shape.type === undefined) return undefined;
   if (shape.type === "integer") return Number.isInteger(value) ? undefined : "integer";
   if (shape.type === "array") return Array.isArray(value) ? undefined : "array";
-  if (shape.type === "object") return isObject(value) ? undefined : "object";
+  if (shape.type === "object") return isJsonObject(value) ? undefined : "object";
   return typeof value === shape.type ? undefined : shape.type;
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -22,7 +22,7 @@ export function objectField(source: z.core.$ZodObject, place: Place, convert: Co
   return objectOf(withChecks(bare, source, place), fields);
 }
 
-export function objectOf(bare: OpenApiSchema, fields: readonly (readonly [string, Field])[]): Field {
+function objectOf(bare: OpenApiSchema, fields: readonly (readonly [string, Field])[]): Field {
   const required = fields.filter(([, field]) => !field.optional).map(([name]) => name);
   const properties = Object.fromEntries(fields.map(([name, field]) => [name, field.schema]));
   const schema = { ...bare, required: required.length > 0 ? required : undefined, properties };

@@ -1,6 +1,7 @@
 import { Session } from "node:inspector";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { copyJson } from "../../runtime/json.ts";
 import { type Place, refuse } from "./place.ts";
 
 type DefaultDef = z.core.$ZodDefaultDef | z.core.$ZodPrefaultDef;
@@ -26,7 +27,7 @@ export function defaultOf(def: DefaultDef, place: Place): unknown {
 
 function isJson(value: unknown): boolean {
   try {
-    return isDeepStrictEqual(JSON.parse(JSON.stringify(value)), value);
+    return isDeepStrictEqual(copyJson(value), value);
   } catch {
     return false;
   }

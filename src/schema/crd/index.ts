@@ -1,3 +1,4 @@
+import { copyJson } from "../../runtime/json.ts";
 import type { CustomKind, KindDefinition } from "../define-kind.ts";
 import type { Scope } from "../kind.ts";
 import type { OpenApiSchema } from "../open-api.ts";
@@ -68,7 +69,7 @@ export function crdFor({ group, version, kind, plural, scope, definition }: Cust
       },
     };
     // The copy has no undefined fields, and no shared objects for YAML to write as aliases.
-    return JSON.parse(JSON.stringify(crd));
+    return copyJson(crd);
   } catch (error) {
     throw error instanceof SchemaError ? new SchemaError(error.field, error.problem, kind) : error;
   }

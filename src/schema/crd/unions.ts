@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
+import { copyJson, sameJson } from "../../runtime/json.ts";
 import type { OpenApiSchema, Rule } from "../open-api.ts";
 import { intOrStringShape } from "../shape.ts";
 import { celLiteral, celName, fieldPathTo, namesOldSelf } from "./cel-text.ts";
@@ -45,7 +45,7 @@ function plainUnion(members: readonly Field[], place: Place): Field {
   if (simple && integer && text && more.length === 0 && !text.format) {
     const description = [integer.description, text.description].filter(Boolean).join(" ") || undefined;
     const own = { type: undefined, format: undefined, description, "x-kubernetes-validations": undefined };
-    return fieldOf({ ...text, ...withoutGaps(integer), ...own, ...intOrStringShape() });
+    return fieldOf({ ...text, ...copyJson(integer), ...own, ...intOrStringShape() });
   }
   return refuse(
     place,
@@ -137,11 +137,11 @@ function fitsUnboundedList(rules: readonly Rule[], required: readonly string[]):
 }
 
 function sharedField(copies: readonly OpenApiSchema[], inEveryVariant: boolean, place: Place): OpenApiSchema {
-  const [first = {}, ...others] = distinct(copies.map((copy) => ({ ...withoutGaps(copy), description: undefined })));
+  const [first = {}, ...others] = distinct(copies.map((copy): OpenApiSchema => ({ ...copy, description: undefined })));
   if (others.length > 0) {
     refuse(place, "the variants give it different schemas, and a CRD has room for one. Share a schema, or rename one");
   }
-  if (!inEveryVariant && "default" in first) {
+  if (!inEveryVariant && first.default !== undefined) {
     refuse(place, "the API server would put its default into every variant. Use .optional(), and default it in code");
   }
   const descriptions = distinct(copies.flatMap(({ description }) => description ?? []));
@@ -156,10 +156,6 @@ function legend(members: readonly (readonly [readonly unknown[] | undefined, Ope
   return lines.join("\n") || undefined;
 }
 
-function withoutGaps(schema: OpenApiSchema): OpenApiSchema {
-  return Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
-}
-
 function distinct<T>(values: readonly T[]): T[] {
-  return values.filter((value, at) => values.findIndex((other) => isDeepStrictEqual(other, value)) === at);
+  return values.filter((value, at) => values.findIndex((other) => sameJson(other, value)) === at);
 }
