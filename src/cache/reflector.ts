@@ -49,6 +49,7 @@ export class Reflector {
   readonly #options: ReflectorOptions;
   readonly #report: (report: Report) => void;
   #step: Step = { type: "stream" };
+  #last: KubernetesObject | undefined;
   #failures = 0;
   /** How often a watch has opened since the last progress. */
   #openings = 0;
@@ -109,7 +110,7 @@ export class Reflector {
     let version = "";
     this.#view.listing();
     for await (const page of this.#client.pages(this.#kind, { ...this.#query(), signal })) {
-      for (const item of page.items) objects.set(keyOf(item.metadata), slim(item, this.#options));
+      for (const item of page.items) objects.set(keyOf(item.metadata), this.#slim(item));
       version = page.resourceVersion;
     }
     this.#fill(objects, version);
@@ -142,13 +143,13 @@ export class Reflector {
         const version = object.metadata.resourceVersion;
         if (!initial) {
           if (type === "BOOKMARK") this.#view.bookmark(version);
-          else this.#view.event(slim(object, this.#options), type === "DELETED");
+          else this.#view.event(this.#slim(object), type === "DELETED");
           this.#step = { type: "watch", version };
           this.#progressed();
         } else if (type === "DELETED") {
           initial.delete(keyOf(object.metadata));
         } else if (type !== "BOOKMARK") {
-          initial.set(keyOf(object.metadata), slim(object, this.#options));
+          initial.set(keyOf(object.metadata), this.#slim(object));
         } else if (object.metadata.annotations?.[INITIAL_EVENTS_END] === "true") {
           this.#fill(initial, version);
           this.#report({ type: "watching" });
@@ -162,6 +163,11 @@ export class Reflector {
       cancelDeadline();
       signal.removeEventListener("abort", abort);
     }
+  }
+
+  #slim(object: KubernetesObject): KubernetesObject {
+    this.#last = slim(object, this.#options, this.#view.store.get(keyOf(object.metadata)) ?? this.#last);
+    return this.#last;
   }
 
   #opened(): void {

@@ -1,5 +1,6 @@
 import { deepFreeze, type JsonObject } from "../runtime/json.ts";
 import type { KubernetesObject, ManagedFieldsEntry } from "../schema/object.ts";
+import { share } from "./share.ts";
 
 export interface SlimOptions {
   readonly metadataOnly?: boolean | undefined;
@@ -15,8 +16,15 @@ const LAST_APPLIED: string = "kubectl.kubernetes.io/last-applied-configuration";
 const SHARED_FIELD_SETS_LIMIT: number = 2_000;
 const sharedFieldSets: Map<string, FieldsByManager> = new Map();
 
-/** The form in which objects are cached and handed to a reconcile: frozen, and without `managedFields`. */
-export function slim(object: KubernetesObject, { metadataOnly, manager }: SlimOptions): KubernetesObject {
+/**
+ * The form in which objects are cached and handed to a reconcile: frozen, and without `managedFields`.
+ * Given another cached object, it shares what is equal with that one.
+ */
+export function slim(
+  object: KubernetesObject,
+  { metadataOnly, manager }: SlimOptions,
+  like?: KubernetesObject,
+): KubernetesObject {
   const { managedFields, ...metadata } = object.metadata;
   if (metadataOnly && metadata.annotations?.[LAST_APPLIED] !== undefined) {
     const { [LAST_APPLIED]: _, ...annotations } = metadata.annotations;
@@ -25,7 +33,7 @@ export function slim(object: KubernetesObject, { metadataOnly, manager }: SlimOp
   const applied = manager && managedFields && fieldsOf(managedFields, manager);
   if (applied) Object.defineProperty(metadata, APPLIED, { value: applied });
   const { apiVersion, kind } = object;
-  return deepFreeze(metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata });
+  return deepFreeze(share(metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata }, like));
 }
 
 /** The fields that `manager` owns by apply, in the `FieldsV1` form, less owner references. */

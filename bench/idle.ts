@@ -1,0 +1,70 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isReady, sleep, systemClock } from "trimtab";
+import { connect } from "../src/client/index.ts";
+import { WebApp } from "../examples/webapp/src/operator.ts";
+import { startCluster } from "../src/local/cluster/index.ts";
+import { startProxy } from "../src/local/proxy/index.ts";
+import { installCrds } from "../src/testing/install-crds.ts";
+import { withTeardown } from "../src/testing/teardown.ts";
+import { until } from "../src/testing/until.ts";
+import { buildContext } from "../src/toolchain/bundle/build.ts";
+import { BENCH, type Benchmark, inParallel, peer, type Row, row, Subject } from "./measure.ts";
+
+const COUNT: number = 100;
+/** Longer than a watch lasts, so that every one is renewed while we look. */
+const IDLE_MS: number = 100_000;
+
+/** What the bundled WebApp operator holds and writes at rest, and what it writes when it restarts. */
+export const idle: Benchmark = async (progress): Promise<Row[]> => {
+  const rows: Row[] = [];
+  await withTeardown(async (defer) => {
+    const theirs = await peer("client-node");
+    const dir = await mkdtemp(join(tmpdir(), "trimtab-bench-"));
+    defer(() => rm(dir, { recursive: true }));
+    const { files } = await buildContext({ entry: join(BENCH, "../examples/webapp/src/operator.ts") });
+    const bundle = join(dir, "operator.mjs");
+    await writeFile(bundle, files.get("operator.mjs") ?? "");
+    const cluster = await startCluster({ pods: "simulated", onProgress: progress });
+    defer(() => cluster.stop());
+    const client = await connect({ kubeconfig: cluster.kubeconfig });
+    defer(() => client.close());
+    const proxy = await startProxy({ kubeconfig: cluster.kubeconfig });
+    defer(() => proxy.close());
+    const run = (...args: string[]): Subject => {
+      const subject = new Subject(args, proxy.kubeconfig);
+      defer(() => subject.stop());
+      return subject;
+    };
+    const writes = (): number => {
+      const count = proxy.seen({ write: true }).length;
+      proxy.forget();
+      return count;
+    };
+
+    progress(`Converging ${COUNT} WebApps`);
+    await installCrds(client, [WebApp]);
+    const first = run(bundle);
+    await inParallel(COUNT, 8, (n) =>
+      client.create(WebApp, { metadata: { name: `app-${n}` }, spec: { image: `app:${n}` } }),
+    );
+    await until("all are Ready", async () => (await client.list(WebApp)).items.every(isReady), { timeoutMs: 300_000 });
+    if (writes() < 3 * COUNT) throw new Error("The proxy did not see the operator's writes");
+
+    progress("Resting");
+    const other = run(join(theirs, "idle.mjs"));
+    await until("the peer has started", () => other.output.includes("started"), { explain: () => other.output });
+    await sleep(systemClock, IDLE_MS);
+    rows.push(row("idle operator, resident MiB", await first.residentMiB(), await other.residentMiB(), 80));
+    rows.push(row("idle operator, writes", writes(), null, 0));
+
+    progress("Restarting");
+    await first.stop();
+    const second = run(bundle, "--log-level=debug");
+    await until("every object has had a pass", () => second.output.split('"reconciled"').length > COUNT);
+    await second.stop();
+    rows.push(row("restart over converged objects, writes", writes(), null, 0));
+  });
+  return rows;
+};

@@ -1,0 +1,71 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+/** One result. Lower is better. `target` bounds `ours`, in the unit that the name gives. */
+export interface Row {
+  readonly name: string;
+  readonly ours: number;
+  readonly peer: number | null;
+  readonly ratio: number | null;
+  readonly target: number;
+}
+
+export type Benchmark = (progress: (text: string) => void) => Promise<Row[]>;
+
+export const BENCH: string = import.meta.dirname;
+
+export function row(name: string, ours: number, peer: number | null, target: number): Row {
+  const rounded = (value: number): number => Number(value.toPrecision(3));
+  return { name, ours: rounded(ours), peer: peer && rounded(peer), ratio: peer && rounded(ours / peer), target };
+}
+
+/** The folder of an npm peer, installed on first use. */
+export async function peer(name: string): Promise<string> {
+  const dir = join(BENCH, "peers", name);
+  if (!existsSync(join(dir, "node_modules")))
+    await promisify(execFile)("npm", ["ci", "--ignore-scripts"], { cwd: dir });
+  return dir;
+}
+
+export async function inParallel(
+  count: number,
+  width: number,
+  work: (index: number) => Promise<unknown>,
+): Promise<void> {
+  let next = 0;
+  const worker = async (): Promise<void> => {
+    while (next < count) await work(next++);
+  };
+  await Promise.all(Array.from({ length: width }, worker));
+}
+
+/** A Node program that is measured from outside. */
+export class Subject {
+  output = "";
+  readonly #child: ChildProcess;
+  readonly exited: Promise<unknown>;
+
+  constructor(args: readonly string[], kubeconfig: string) {
+    this.#child = spawn(process.execPath, args, { env: { ...process.env, KUBECONFIG: kubeconfig } });
+    this.exited = once(this.#child, "close");
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream?.on("data", (chunk: Buffer) => {
+        this.output += chunk.toString();
+      });
+    }
+  }
+
+  async residentMiB(): Promise<number> {
+    const status = await readFile(`/proc/${this.#child.pid}/status`, "utf8");
+    return Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) / 1024;
+  }
+
+  async stop(): Promise<void> {
+    this.#child.kill();
+    await this.exited;
+  }
+}
