@@ -20,5 +20,7 @@ const client = await connect({ kubeconfig, userAgent: "kubelet", fieldManager: "
 const { signal } = new AbortController();
 setMaxListeners(0, signal);
 const agent: Agent = { client, clock: systemClock, log, signal };
+// Exiting would kill every pod of the node for a failure that concerns one.
+process.on("unhandledRejection", (error) => log.error("a background task failed", { error }));
 
 await (config.mode === "run" ? runNode(agent, config) : simulateNodes(agent, config));

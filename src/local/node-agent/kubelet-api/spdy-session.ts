@@ -21,6 +21,7 @@ export function serveSpdy(socket: Duplex, onStream: OnStream): void {
       write: (data: Buffer, _encoding, done): void => void socket.write(dataFrame(id, data, false), () => done()),
       final: (done): void => void socket.write(dataFrame(id, Buffer.alloc(0), true), () => done()),
     });
+    stream.on("error", (error) => socket.destroy(error));
     streams.set(id, stream);
     socket.write(replyFrame(id, !hasReplied));
     hasReplied = true;

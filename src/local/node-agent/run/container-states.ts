@@ -19,9 +19,9 @@ export function afterReboot(status: ContainerStatus, now: string): ContainerStat
   });
 }
 
-/** The status of a container that will never run again. Nothing is left waiting in a pod that has ended. */
+/** The status of a container that will never run again. Only one whose turn never came is left waiting. */
 export function settled(status: ContainerStatus): ContainerStatus {
-  if (!status.state?.waiting) return status;
+  if (!status.state?.waiting || status.state.waiting.reason === "PodInitializing") return status;
   const message = "The container could not be located when the pod was terminated";
   const terminated = status.lastState?.terminated ?? { exitCode: 137, reason: "ContainerStatusUnknown", message };
   return { ...status, state: { terminated }, lastState: {} };

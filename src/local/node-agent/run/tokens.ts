@@ -10,7 +10,7 @@ interface TokenAnswer {
 }
 
 /** When a token is replaced: after four fifths of its life, and at least daily. */
-export function renewalTime(issuedAt: number, expiresAt: number): number {
+function renewalTime(issuedAt: number, expiresAt: number): number {
   return issuedAt + Math.min(DAY_MS, (expiresAt - issuedAt) * 0.8);
 }
 
