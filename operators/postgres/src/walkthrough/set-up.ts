@@ -34,12 +34,6 @@ export async function runOperator(tour: Tour): Promise<DeployedOperator> {
 export async function applySample(tour: Tour): Promise<void> {
   const { shell } = tour;
   await createRestrictedNamespace(shell);
-  const explained = await shell.kubectl("explain", "pgc.spec");
-  tour.check(
-    "kubectl explain describes the spec",
-    explained,
-    /replicas\s+<integer> -required-\s+The number of servers/,
-  );
   const versionless = (await readFile(SAMPLE, "utf8")).replace(/^ +version:.*$/m, "");
   const refusal = await shell.tryKubectl(["apply", "--filename=-"], versionless);
   tour.check("a manifest with no version is rejected", refusal.stderr, /spec\.version: Required value/);
@@ -52,6 +46,12 @@ export async function applySample(tour: Tour): Promise<void> {
   say(table.replace(/^/gm, "       "));
   const expected = /^NAME +REPLICAS +VERSION +READY +PRIMARY +AGE\norders-db +3 +16\.2 +True +orders-db-0 +\w+$/;
   tour.check("kubectl get shows its readiness and its primary", table, expected);
+  const explained = await shell.kubectl("explain", "pgc.spec");
+  tour.check(
+    "kubectl explain describes the spec",
+    explained,
+    /replicas\s+<integer> -required-\s+The number of servers/,
+  );
 }
 
 export async function useDatabase(tour: Tour): Promise<void> {
