@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { afterAll } from "vitest";
 
 export const CHECKOUT = fileURLToPath(new URL("..", import.meta.url));
-export const TRIMTAB = join(CHECKOUT, "bin/trimtab.js");
+const TRIMTAB = join(CHECKOUT, "bin/trimtab.js");
 
 /** A user's shell has none of what npm and Vitest put in this process's environment. */
 export const USER_ENV = Object.fromEntries(

@@ -58,7 +58,7 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   return { command: COMMAND, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
 }
 
-export function crdNameOf({ plural, group }: Kind): string {
+function crdNameOf({ plural, group }: Kind): string {
   return `${plural}.${group}`;
 }
 
