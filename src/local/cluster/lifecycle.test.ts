@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../client/index.ts";
@@ -51,9 +51,8 @@ test("two clusters run apart, one in a long private path, and the API server com
   cpSync(join(dir, "trimtab-cluster.json"), join(copy, "trimtab-cluster.json"));
   expect(await stopCluster(copy)).toBe(false);
 
-  const { work, processes, survivors } = await census(dir);
-  const users = processes.slice(1).map(({ pid }) => statSync(`/proc/${pid}`).uid);
-  expect(users).toEqual([1, 2].map(() => process.geteuid?.() || 65534));
+  const { work, users, survivors } = await census(dir);
+  expect(users).toEqual([process.geteuid?.() || 65534]);
   writeFileSync(join(dir, "notes"), "mine");
   await one.fault("pause", "apiserver");
   await one.stop();

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { type Client, connect } from "../../client/index.ts";
 import { PersistentVolumeClaim, Pod, Service } from "../../kinds/index.ts";
@@ -82,7 +82,7 @@ beforeAll(async () => {
       spec: { selector: { name }, ports: [8080, 8081].map((port) => ({ name: `p${port}`, port })) },
     });
   }
-  await Promise.all([answers("a", 8081, "a x"), answers("b", 8081, "b x")]);
+  await Promise.all(["a", "b"].flatMap((name) => [answers(name, 8080, `${name} `), answers(name, 8081, `${name} x`)]));
 }, 600_000);
 
 afterAll(async () => {
@@ -159,11 +159,8 @@ test("a killed node is silent and keeps its volumes, and a wiped one loses them"
 });
 
 test("no process but the supervisor is root on the host, and none outlives the cluster", async () => {
-  const { work, processes, survivors } = await census(cluster.dir);
-  const users = new Set(
-    processes.slice(1).flatMap(({ pid }) => statSync(`/proc/${pid}`, { throwIfNoEntry: false })?.uid ?? []),
-  );
-  expect([...users]).toEqual([process.geteuid?.() || 65534]);
+  const { work, users, survivors } = await census(cluster.dir);
+  expect(users).toEqual([process.geteuid?.() || 65534]);
   await cluster.fault("pause", "node-1");
   await cluster.stop();
   expect(survivors()).toEqual([]);

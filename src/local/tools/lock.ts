@@ -8,7 +8,7 @@ import { sleep, systemClock } from "../../runtime/clock.ts";
  */
 export function tryLock(name: string): Promise<(() => void) | undefined> {
   // Node versions pad short abstract names differently, so this one fills the whole field.
-  const address = `\0trimtab-${createHash("sha512").update(name).digest("hex")}`.slice(0, 107);
+  const address = `\0trimtab-${createHash("sha512").update(name).digest("hex")}`.slice(0, 108);
   return new Promise((resolve, reject) => {
     const server = createServer((socket) => socket.destroy()).unref();
     server.on("error", (error: NodeJS.ErrnoException) =>

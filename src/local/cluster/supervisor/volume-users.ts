@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 /** Where, by a process's mountinfo, it has something from under `volumes` mounted. */
-export function volumeMounts(mountinfo: string, volumes: string): string[] {
+function volumeMounts(mountinfo: string, volumes: string): string[] {
   const decode = (field: string): string =>
     field.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)));
   // A mount's source is given from the top of its own file system, which may begin anywhere above the work folder.
