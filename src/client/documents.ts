@@ -39,6 +39,13 @@ const PROBLEMS: Readonly<Record<string, string>> = {
   TAG_RESOLVE_FAILED: "a value starts with ! and is no known tag: put it in quotes",
 };
 
+/** What pasting leaves in a line. It explains a problem there better than the parser can. */
+const STRAYS: readonly (readonly [RegExp, string])[] = [
+  [/^```/, "remove the Markdown fence (```) around the text"],
+  [/^\s*\/[/*]/, "JSON has no comments, and those of YAML start with #"],
+  [/(^ *|:)\u00a0/, "this line has a no-break space (U+00A0) where a plain space belongs"],
+];
+
 /** The documents of a YAML or JSON file, read as kubectl reads them, without the empty ones. */
 export function parseDocuments(content: string | Uint8Array, source: string): ParsedDocument[] {
   if (content.length > LARGEST_INPUT_MIB * 2 ** 20)
@@ -65,7 +72,9 @@ function yamlDocumentsIn(text: string, source: string): ParsedDocument[] {
   const lineCounter = new LineCounter();
   const fail = (offset: number, problem: string): Error => {
     const { line, col } = lineCounter.linePos(offset);
-    return new Error(`${source}:${line}:${col}: ${problem}`);
+    const written = text.slice(offset - col + 1).split("\n", 1)[0] ?? "";
+    const stray = STRAYS.find(([sign]) => sign.test(written))?.[1];
+    return new Error(`${source}:${line}:${col}: ${stray ?? problem}`);
   };
   const documents = parseAllDocuments(text, {
     lineCounter,

@@ -47,6 +47,9 @@ test.for([
   [`${head}data: &loop [*loop]`, "alias"],
   [`${head}${head}`, "app.yaml:3:1: a key appears twice"],
   [`${head}---\nkind: Secret\ndata: hunter2`, "app.yaml:4: the object has no apiVersion"],
+  [`\`\`\`yaml\n${head}\`\`\``, "app.yaml:1:1: remove the Markdown fence"],
+  [`data:\u00a0hunter2\n${head}`, "app.yaml:1:1: this line has a no-break space"],
+  [`// note\n${JSON.stringify(a, undefined, 2)}`, "JSON has no comments"],
   ["hunter2", "app.yaml:1: expected a Kubernetes object"],
   ['{"apiVersion": "v1", "data": "hunter2', "app.yaml:1:"],
 ])("the mistake in %j is located, and not quoted", ([text = "", problem]) => {

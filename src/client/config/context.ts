@@ -14,8 +14,9 @@ export function accessFrom(config: Kubeconfig, name: string | undefined, { env, 
     const entry = wanted === undefined ? undefined : entries.get(wanted);
     if (entry) return entry;
     const field = role === "context" ? "current-context" : `the context's ${role}`;
-    const problem = wanted === undefined ? `${field} is not set` : `there is no ${role} "${wanted}"`;
-    const known = entries.size > 0 ? `Its ${role}s are: ${[...entries.keys()].join(", ")}` : `It has no ${role}s`;
+    const problem = wanted === undefined ? `${field} is not set` : `there is no ${role} ${JSON.stringify(wanted)}`;
+    const names = [...entries.keys()].map((each) => JSON.stringify(each));
+    const known = entries.size > 0 ? `Its ${role}s are: ${names.join(", ")}` : `It has no ${role}s`;
     throw new ConfigError(`${config.source}: ${problem}. ${known}`);
   };
   const context = pick("context", config.contexts, name || config.currentContext);

@@ -55,7 +55,7 @@ function pluginGiving(statuses: object[], lifeMs?: number) {
 }
 
 describe("a credential plugin", () => {
-  test("whose token lasts 2 s is run again, and watches go on", async ({ proxied, open, tokenFor }) => {
+  test("whose token lasts 2 s is run again for later calls and watches", async ({ proxied, open, tokenFor }) => {
     const { proxy } = await proxied();
     const plugin = pluginGiving([{ token: await tokenFor("first") }, { token: await tokenFor("second") }], 2000);
     const client = await open({ kubeconfig: await proxy.kubeconfigWith({ user: { exec: plugin.exec } }) });

@@ -51,6 +51,7 @@ describe("finding the configuration", () => {
     await expect(load({}, { HOME, KUBERNETES_SERVICE_HOST: "::1" })).rejects.toThrow("automountServiceAccountToken");
     await expect(load({}, { KUBECONFIG: `${HOME}/typo` })).rejects.toThrow("typo, but no such file exists");
     await expect(load({ kubeconfig: `${HOME}/typo` })).rejects.toThrow("typo (ENOENT)");
+    await expect(load({}, { KUBECONFIG: config() })).rejects.toThrow("KUBECONFIG takes the path of a file");
   });
 
   test("in a list, the first file to define a name wins it whole, with paths from its own folder", async () => {
@@ -67,7 +68,9 @@ describe("finding the configuration", () => {
     const server = "https://other.example.com/";
     expect(await load({}, env)).toEqual({ server, namespace: "default", authorization: "Bearer from-b" });
     expect(await load({ context: "other" }, env)).toEqual({ server, namespace: "prod" });
-    await expect(load({ context: "typo" }, env)).rejects.toThrow('no context "typo". Its contexts are: other, main');
+    await expect(load({ context: "typo" }, env)).rejects.toThrow(
+      'no context "typo". Its contexts are: "other", "main"',
+    );
   });
 });
 

@@ -36,7 +36,6 @@ export function parseKubeconfig(content: string | Uint8Array, source: string, di
 export async function readKubeconfigs(paths: readonly string[]): Promise<Kubeconfig> {
   const configs: Kubeconfig[] = [];
   for (const path of paths) {
-    if (path.includes("\n")) throw new ConfigError("kubeconfig takes a path. Pass the text of one as kubeconfigText");
     const content = await readFile(path).catch((error: NodeJS.ErrnoException) => {
       throw new ConfigError(`cannot read the kubeconfig ${path} (${error.code})`);
     });

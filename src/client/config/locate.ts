@@ -31,6 +31,10 @@ export async function locateAccess(choice: ConfigChoice, surroundings: Surroundi
   const { env, clock, log, accountDir = ACCOUNT_DIR } = surroundings;
   const { kubeconfig, kubeconfigText: text, context } = choice;
   if (kubeconfig && text !== undefined) throw new ConfigError("Give either kubeconfig or kubeconfigText, not both");
+  // Told apart here, because the message for a missing file would quote it, credentials and all.
+  if (text === undefined && /^\s*\{|\n./.test(kubeconfig || env.KUBECONFIG || "")) {
+    throw new ConfigError(`${kubeconfig ? "kubeconfig" : "KUBECONFIG"} takes the path of a file, not its text`);
+  }
   const inPod = Boolean(env.KUBERNETES_SERVICE_HOST);
   const chosen = kubeconfig || text !== undefined || env.KUBECONFIG || context;
   if (!chosen && inPod && existsSync(join(accountDir, "token"))) return inClusterAccess(env, accountDir, clock, log);
@@ -51,8 +55,7 @@ function usualFiles(env: Environment, inPod: boolean): string[] {
   const home = join(env.HOME || homedir(), ".kube", "config");
   const files = [...new Set(env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [home])].filter(existsSync);
   if (files.length > 0) return files;
-  if (env.KUBECONFIG)
-    throw new ConfigError(`KUBECONFIG is ${env.KUBECONFIG.slice(0, 200).split("\n")[0]}, but no such file exists`);
+  if (env.KUBECONFIG) throw new ConfigError(`KUBECONFIG is ${env.KUBECONFIG}, but no such file exists`);
   throw new ConfigError(
     inPod
       ? `No cluster is configured: this pod has no service account token, and ${home} does not exist. Set automountServiceAccountToken to true`
