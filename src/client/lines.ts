@@ -1,5 +1,5 @@
 /** The longest line of a watch. The API server takes objects of 3 MiB, and escaping can make them six times as long. */
-export const LONGEST_LINE_BYTES: number = 32 * 2 ** 20;
+const LONGEST_LINE_BYTES: number = 32 * 2 ** 20;
 
 const NEWLINE: number = 0x0a;
 

@@ -1,7 +1,10 @@
-import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
+import type { Agent, ClientRequest, IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import { messageOf } from "../../runtime/errors.ts";
 import { type Exchange, type Reply, WireError } from "./exchange.ts";
+
+// A bundler would move an import to the start of the program, where on Node 24 it loads all of `fetch`: 4 MiB.
+const http: typeof import("node:http") = process.getBuiltinModule("node:http");
 
 /** Idle connections are closed before the server's 90 s, so that no write meets one that is just being closed. */
 const IDLE_TIMEOUT_MS: number = 30_000;
@@ -9,7 +12,7 @@ const MOST_IDLE_CONNECTIONS: number = 25;
 
 /** HTTP/1.1 connections, one for each request in flight, kept for reuse. */
 export class Http1Pool {
-  readonly #agent: Agent = new Agent({ keepAlive: true, maxFreeSockets: MOST_IDLE_CONNECTIONS });
+  readonly #agent: Agent = new http.Agent({ keepAlive: true, maxFreeSockets: MOST_IDLE_CONNECTIONS });
   readonly #host: string;
 
   constructor(url: URL, dial: () => Promise<Socket>) {
@@ -31,7 +34,7 @@ export class Http1Pool {
   exchange({ method, path, headers, body, signal, beforeSend }: Exchange): Promise<Reply> {
     return new Promise<Reply>((resolve, reject) => {
       signal.throwIfAborted();
-      const outgoing: ClientRequest = request({
+      const outgoing: ClientRequest = http.request({
         agent: this.#agent,
         method,
         path,
