@@ -1,10 +1,10 @@
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Command } from "../tools/host-programs.ts";
+import type { ProcessIdentity } from "../tools/process-table.ts";
 import type { Fault } from "./choices.ts";
 import type { PodMode } from "./local-cluster.ts";
 import { layoutOf } from "./plan.ts";
-import type { ProcessIdentity } from "./process-table.ts";
 
 export type ControlRequest =
   | { readonly action: "status" }

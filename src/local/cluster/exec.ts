@@ -5,10 +5,10 @@ import { constants } from "node:os";
 import { text } from "node:stream/consumers";
 import { barrierOn, unprivilegedUser } from "../tools/cluster-user.ts";
 import { SYSTEM_PATH, tiedToParent, utilLinux } from "../tools/host-programs.ts";
+import { processTree, signalProcess } from "../tools/process-table.ts";
 import type { ExecOptions, ExecResult } from "./local-cluster.ts";
 import type { Running } from "./open.ts";
 import { layoutOf } from "./plan.ts";
-import { processTree, signalProcess } from "./process-table.ts";
 
 /**
  * Runs in a mount namespace of the command's own. The host's name service settings would send look-ups to a daemon

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { NodeIdentity } from "../node-agent/config.ts";
+import type { ProcessIdentity } from "../tools/process-table.ts";
 import type { PodMode } from "./local-cluster.ts";
-import type { ProcessIdentity } from "./process-table.ts";
 
 /** What a starter hands to the supervisor. */
 export interface Plan {

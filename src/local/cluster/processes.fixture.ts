@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
+import { isAlive, processTree } from "../tools/process-table.ts";
 import { requireRunning } from "./open.ts";
-import { isAlive, processTree } from "./process-table.ts";
 
 function userOf(pid: number) {
   try {

@@ -154,7 +154,10 @@ test("a killed node is silent and keeps its volumes, and a wiped one loses them"
   await cluster.fault("heal", "node-2");
   await answers("b", 8081, "b xx");
   await cluster.fault("wipe", "node-2");
+  // Healing a node must not wait for an API server that is still down.
+  await cluster.fault("pause", "apiserver");
   await cluster.fault("heal", "node-2");
+  await cluster.fault("heal", "apiserver");
   await answers("b", 8081, "b x");
 });
 

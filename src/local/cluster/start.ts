@@ -6,6 +6,7 @@ import { systemClock } from "../../runtime/clock.ts";
 import { bundledProgram } from "../tools/bundle.ts";
 import { lastLines } from "../tools/host-programs.ts";
 import { withLock } from "../tools/lock.ts";
+import { readProcess } from "../tools/process-table.ts";
 import { installPrograms, kubernetesVersionOf, type Programs } from "../tools/programs.ts";
 import { MOST_NODES } from "./choices.ts";
 import {
@@ -20,7 +21,6 @@ import type { StartReport, Status } from "./control.ts";
 import type { ClusterOptions, LocalCluster } from "./local-cluster.ts";
 import { findCluster, handleFor } from "./open.ts";
 import { layoutOf, type Plan } from "./plan.ts";
-import { readProcess } from "./process-table.ts";
 import { checkRunMode } from "./run-mode-check.ts";
 import { stopCluster, stopSupervisor } from "./stop.ts";
 import { makeWorkFolder, sweepWorkFolders, writeLauncher, writeShared } from "./work-folder.ts";

@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { sleep, systemClock } from "../../runtime/clock.ts";
+import { isAlive, signalProcess } from "../tools/process-table.ts";
 import { removeTree } from "../tools/tree.ts";
 import { clearFolder, readState } from "./cluster-folder.ts";
 import { askStatus, askSupervisor } from "./control.ts";
-import { isAlive, signalProcess } from "./process-table.ts";
 import { isOwnWorkFolder } from "./work-folder.ts";
 
 /** Ends the cluster of a work folder and deletes its data. Says whether it was running. */

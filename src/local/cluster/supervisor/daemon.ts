@@ -5,8 +5,8 @@ import { backoffMs } from "../../../runtime/backoff.ts";
 import { sleep, systemClock } from "../../../runtime/clock.ts";
 import { unprivilegedUser } from "../../tools/cluster-user.ts";
 import { type Command, lastLines, SYSTEM_PATH, tiedToParent } from "../../tools/host-programs.ts";
+import { type ProcessEntry, processTree, signalProcess } from "../../tools/process-table.ts";
 import { layoutOf } from "../plan.ts";
-import { type ProcessEntry, processTree, signalProcess } from "../process-table.ts";
 
 export interface DaemonSpec {
   readonly name: string;

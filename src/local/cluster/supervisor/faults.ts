@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { KUBELET_PORT, type NodeIdentity, nodeAddress, VOLUMES_FOLDER } from "../../node-agent/config.ts";
+import { signalProcess } from "../../tools/process-table.ts";
 import { FAULTS, type Fault } from "../choices.ts";
-import { signalProcess } from "../process-table.ts";
 import type { Address } from "../relay/dial.ts";
 import type { ClusterProcesses } from "./cluster.ts";
 import type { Daemon } from "./daemon.ts";
@@ -19,7 +19,7 @@ export class Faults {
   readonly #signal: AbortSignal;
   readonly #cuts: Map<NodeIdentity, Cut> = new Map();
   readonly #stalls: Map<NodeIdentity, NodeJS.Timeout> = new Map();
-  #apiServerCut: boolean = false;
+  readonly #apiServerFaults: Set<Fault> = new Set();
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(cluster: ClusterProcesses, signal: AbortSignal) {
@@ -52,15 +52,17 @@ export class Faults {
     const daemon = this.#cluster.daemon(API_SERVER);
     switch (fault) {
       case "kill":
+        this.#apiServerFaults.add(fault);
         return daemon.kill();
       case "pause":
+        this.#apiServerFaults.add(fault);
         return daemon.pause();
       case "partition":
         this.#sandbox("A partition");
-        this.#apiServerCut = true;
+        this.#apiServerFaults.add(fault);
         return this.#writeFirewall();
       case "heal":
-        this.#apiServerCut = false;
+        this.#apiServerFaults.clear();
         await this.#writeFirewall();
         daemon.resume();
         daemon.start();
@@ -97,6 +99,8 @@ export class Faults {
         await this.#writeFirewall();
         daemon.resume();
         daemon.start();
+        // A node serves only once it has reached the API server, whose own healing would queue behind this wait.
+        if (this.#apiServerFaults.size > 0) return;
         return waitUntil(`${node.name} is up`, this.#signal, () => checkPort(this.#cluster.plan.work, kubeletOf(node)));
     }
   }
@@ -126,7 +130,7 @@ export class Faults {
   }
 
   async #writeFirewall(): Promise<void> {
-    const script = firewallScript(this.#cuts, this.#apiServerCut ? this.#cluster.port : undefined);
+    const script = firewallScript(this.#cuts, this.#apiServerFaults.has("partition") ? this.#cluster.port : undefined);
     // nft refuses to read the kind of pipe that Node gives a child.
     await this.#cluster.sandbox?.run(["nft", script]);
   }

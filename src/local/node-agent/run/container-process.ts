@@ -2,11 +2,12 @@ import { readlink } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import type { Duplex, Readable } from "node:stream";
 import { type Clock, sleep } from "../../../runtime/clock.ts";
+import { signalProcess } from "../../tools/process-table.ts";
 import type { NodeTools } from "../config.ts";
 import { bwrapOptions } from "./bwrap-options.ts";
 import type { ContainerLog } from "./container-log.ts";
 import type { Launch } from "./launch.ts";
-import { firstLine, type PipedProcess, signalProcess, spawnPiped } from "./pipes.ts";
+import { firstLine, type PipedProcess, spawnPiped } from "./pipes.ts";
 import type { Sandbox } from "./pod-network.ts";
 import { runTool } from "./tool.ts";
 

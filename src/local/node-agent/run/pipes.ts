@@ -62,12 +62,3 @@ export async function firstLine(stream: Readable): Promise<string> {
   for await (const chunk of stream) return String(chunk).trim();
   throw new Error("A program ended before it was ready");
 }
-
-/** Signals a process, or with a negative number a process group, that may have ended already. */
-export function signalProcess(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
-  }
-}

@@ -36,7 +36,7 @@ export function processTree(root: number): ProcessEntry[] {
   return tree;
 }
 
-/** Signals a process that may have just ended. */
+/** Signals a process, or with a negative number a process group, that may have just ended. */
 export function signalProcess(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
