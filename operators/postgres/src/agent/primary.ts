@@ -15,7 +15,7 @@ import { SLOT_PREFIX, type Slot, slotChanges, slotName } from "../protocol/slots
 import { parseLsn } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
 import { collationOf, collationProblem } from "./collation.ts";
-import { factsFrom, type Outcome, type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
+import { type Outcome, type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
 import type { Wanted } from "./server.ts";
 import type { Session } from "./session.ts";
 
@@ -91,7 +91,7 @@ export class Primary {
       state: tenure.open ? "Serving" : "Starting",
       ready: tenure.open,
       problem: unfit ?? (attended ? undefined : awaitingStandbys(quorum, tenure.open)),
-      facts: await factsFrom(session),
+      facts: await server.review(session),
       swap: changed ? { ...record, quorums, collation } : undefined,
     };
   }

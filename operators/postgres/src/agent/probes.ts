@@ -1,4 +1,3 @@
-import { createServer } from "node:http";
 import { PROBE_PORT } from "../api/names.ts";
 
 /**
@@ -6,7 +5,8 @@ import { PROBE_PORT } from "../api/names.ts";
  * API server nor a long recovery, and the agent restarts PostgreSQL itself.
  */
 export function serveProbes(isReady: () => boolean): void {
-  const server = createServer((request, response) => {
+  // An import would evaluate all of the module's exports, and so load an HTTP client of several megabytes.
+  const server = process.getBuiltinModule("node:http").createServer((request, response) => {
     const code = request.url === "/livez" ? 200 : request.url === "/readyz" ? (isReady() ? 200 : 503) : 404;
     response.writeHead(code).end();
   });

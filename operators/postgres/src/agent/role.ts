@@ -6,8 +6,7 @@ import type { ClusterRecord } from "../protocol/record.ts";
 import type { MemberState, Problem } from "../protocol/report.ts";
 import type { ConfigFiles } from "./config-files.ts";
 import type { Programs } from "./programs.ts";
-import type { Server } from "./server.ts";
-import type { Session } from "./session.ts";
+import type { Facts, Server } from "./server.ts";
 import type { Volume } from "./volume.ts";
 
 /** What a primary or a standby works with. */
@@ -39,18 +38,6 @@ export interface Outcome {
   readonly facts?: Facts;
   /** A record to swap in for the one that the turn acted on. */
   readonly swap?: ClusterRecord | undefined;
-}
-
-export interface Facts {
-  readonly version: string;
-  readonly pendingRestart: readonly string[];
-}
-
-export function factsFrom(session: Session): Promise<Facts> {
-  return session.row(
-    `select split_part(current_setting('server_version'), ' ', 1) as version,
-       array(select name from pg_settings where pending_restart order by 1) as "pendingRestart"`,
-  );
 }
 
 /** Every member sets it, so that a standby can tell which term a primary serves in. */

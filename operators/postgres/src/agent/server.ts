@@ -32,15 +32,22 @@ export interface ServerOptions {
   readonly onExit: () => void;
 }
 
+export interface Facts {
+  readonly version: string;
+  readonly pendingRestart: readonly string[];
+}
+
 const RELOAD_TIMEOUT_MS = 10_000;
 
 /** Keeps PostgreSQL running with the wanted settings or, where it rejects those, with the last that it took. */
 export class Server {
   readonly #options: ServerOptions;
   #run: Postmaster | undefined;
+  /** The owner's parameters, and all parameters, at the last start. */
   #startedWith: Parameters = {};
+  #startedConf: Parameters = {};
   /** What the running server has loaded, once that is certain. */
-  #loaded: { conf: string; hba: string } | undefined;
+  #loaded: { owners: Parameters; conf: Parameters; hba: string } | undefined;
   #vetted: Partial<Record<"parameters" | "hba", unknown>> = {};
   /** PostgreSQL's objections, by the JSON of the settings that they were to. */
   readonly #objections: Map<string, string> = new Map();
@@ -70,12 +77,10 @@ export class Server {
   async ensureStarted(wanted: Wanted): Promise<Session | undefined> {
     if (this.#run && !this.#run.running) this.#bury(this.#run);
     this.#run ??= await this.#start(wanted);
-    const session = await this.#run.session().catch((error: unknown) => {
+    return this.#run.session().catch((error: unknown) => {
       if (isStarting(error) || !this.#run?.running) return undefined;
       throw error;
     });
-    if (session) await this.#options.volume.remember({ bootable: this.#startedWith });
-    return session;
   }
 
   /** Brings the running server's settings up to date, and gives a session that has seen them. */
@@ -86,17 +91,32 @@ export class Server {
     await this.#vetParameters(run, wanted);
     if (wanted.open) await this.#vetHba(run, wanted);
 
-    const texts = {
-      conf: this.#confFor(wanted, this.#parametersFor(wanted)),
+    const owners = this.#parametersFor(wanted);
+    const loaded = {
+      owners,
+      conf: this.#confFor(wanted, owners),
       hba: wanted.open ? openHba(volume.state.hba) : closedHba(),
     };
     if (await files.writeCredentials(wanted.credentials)) this.#loaded = undefined;
-    if (!isDeepStrictEqual(texts, this.#loaded)) {
+    if (!isDeepStrictEqual(loaded, this.#loaded)) {
       this.#loaded = undefined;
-      await this.#reload(run, texts.conf, texts.hba);
-      this.#loaded = texts;
+      await this.#reload(run, renderConf(loaded.conf), loaded.hba);
+      this.#loaded = loaded;
     }
     return run.session();
+  }
+
+  /** Follows `configure`. Parameters that are wholly in effect become the ones to fall back on after a failed start. */
+  async review(session: Session): Promise<Facts> {
+    const { version, pending } = await session.row<{ version: string; pending: string[] }>(
+      `select split_part(current_setting('server_version'), ' ', 1) as version,
+         array(select name from pg_settings where pending_restart order by 1) as pending`,
+    );
+    // PostgreSQL keeps the mark on a parameter that was added and removed again, which no restart would change.
+    const pendingRestart = pending.filter((name) => this.#loaded?.conf[name] !== this.#startedConf[name]);
+    if (this.#loaded && pendingRestart.length === 0)
+      await this.#options.volume.remember({ bootable: this.#loaded.owners });
+    return { version, pendingRestart };
   }
 
   async stop(): Promise<void> {
@@ -109,7 +129,8 @@ export class Server {
     await files.writeCredentials(wanted.credentials);
     await this.#vetForStartup(wanted);
     this.#startedWith = this.#parametersFor(wanted);
-    await files.write({ "postgresql.conf": this.#confFor(wanted, this.#startedWith), "pg_hba.conf": closedHba() });
+    this.#startedConf = this.#confFor(wanted, this.#startedWith);
+    await files.write({ "postgresql.conf": renderConf(this.#startedConf), "pg_hba.conf": closedHba() });
     this.#loaded = undefined;
     this.#vetted = {};
     const configFile = files.path("postgresql.conf");
@@ -135,9 +156,9 @@ export class Server {
     return [plan.parameters, parameters].find((each) => !this.#objectionTo(each)) ?? bootable;
   }
 
-  #confFor({ plan, role }: Wanted, parameters: Parameters): string {
+  #confFor({ plan, role }: Wanted, parameters: Parameters): Parameters {
     const owners = mergeParameters(plan.defaults, parameters);
-    return renderConf(mergeParameters(owners, this.#options.files.fixedParameters, role(owners)));
+    return mergeParameters(owners, this.#options.files.fixedParameters, role(owners));
   }
 
   async #vetForStartup(wanted: Wanted): Promise<void> {
@@ -146,7 +167,12 @@ export class Server {
     await this.#vet(parameters, () => {
       const reserved = Object.keys(parameters).find(isReserved);
       if (reserved) throw new RangeError(`parameter "${reserved}" is reserved`);
-      return startupObjection(programs, volume.dataDir, files.path("scratch"), this.#confFor(wanted, parameters));
+      return startupObjection(
+        programs,
+        volume.dataDir,
+        files.path("scratch"),
+        renderConf(this.#confFor(wanted, parameters)),
+      );
     });
   }
 
@@ -156,7 +182,7 @@ export class Server {
     if (parameters !== this.#startedWith) await this.#vetForStartup(wanted);
     const accepted = await this.#vet(parameters, async () => {
       this.#loaded = undefined;
-      await this.#options.files.write({ "postgresql.conf": this.#confFor(wanted, parameters) });
+      await this.#options.files.write({ "postgresql.conf": renderConf(this.#confFor(wanted, parameters)) });
       // Reading that view marks parameters as waiting for a restart, in the session that reads it.
       return confObjection(await run.session()).finally(() => run.disconnect());
     });

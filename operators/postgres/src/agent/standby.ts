@@ -8,7 +8,7 @@ import { slotName } from "../protocol/slots.ts";
 import { parseLsn } from "../protocol/wal.ts";
 import { collationOf, collationProblem } from "./collation.ts";
 import { writeDurably } from "./durable.ts";
-import { factsFrom, type Outcome, type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
+import { type Outcome, type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
 import type { Wanted } from "./server.ts";
 import { oldestWalOfPrimary, primaryConninfo } from "./source.ts";
 import { dataIn, STANDBY_SIGNAL } from "./volume.ts";
@@ -80,7 +80,7 @@ export class Standby {
     }
     const unfit = collationProblem(this.#collation.value, turn);
     session = await server.configure(wanted(!unfit));
-    const facts = await factsFrom(session);
+    const facts = await server.review(session);
     const { streaming, starved, position } = await session.row<Recovery>(RECOVERY);
     if (streaming) return { state: "Streaming", ready: !unfit, problem: unfit, facts };
 

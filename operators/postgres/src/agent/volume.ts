@@ -23,7 +23,7 @@ export interface VolumeState {
   /** The owner's settings that PostgreSQL last accepted. */
   readonly parameters: Parameters;
   readonly hba: readonly string[];
-  /** The owner's parameters that it last started with. */
+  /** The owner's parameters that were last wholly in effect, and so are known to start. */
   readonly bootable: Parameters;
 }
 

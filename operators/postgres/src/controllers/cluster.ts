@@ -62,6 +62,7 @@ export const postgresClusters = defineController(PostgresCluster, {
       ctx.event("Restarting", `Pod ${replace.seat.name} is replaced: ${replace.why}`);
     }
 
+    ctx.requeueAt(secrets.renewal);
     const stalled = verdict.stalled ?? secrets.problem ?? growth.refused;
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
     const waiting = noRecord ?? verdict.waiting ?? growth.growing;

@@ -26,7 +26,7 @@ export async function applySecrets(
   cluster: Cluster,
   inUse: boolean,
   ctx: Ctx,
-): Promise<{ internal: Live<typeof Secret>; problem: Problem | undefined }> {
+): Promise<{ internal: Live<typeof Secret>; renewal: Date; problem: Problem | undefined }> {
   const { name, namespace } = cluster.metadata;
   const names = childNames(name);
   const warn = (reason: string, message: string): void => {
@@ -45,9 +45,10 @@ export async function applySecrets(
     made = await newAuthority(name, ctx.now());
     return { "ca.crt": made.cert, "ca.key": made.key };
   });
-  const tls = await tlsOf(cluster, stored, { cert: ca["ca.crt"] ?? "", key: ca["ca.key"] ?? "" }, ctx);
+  const tls = await tlsOf(cluster, stored, { cert: ca["ca.crt"] ?? "", key: ca["ca.key"] ?? "" }, ctx.now());
+  const renewal = renewalOf(tls["tls.crt"]);
   if (made) {
-    const when = tls["tls.crt"] === stored["tls.crt"] ? `before ${renewalOf(tls["tls.crt"]).toISOString()}` : "now";
+    const when = tls["tls.crt"] === stored["tls.crt"] ? `before ${renewal.toISOString()}` : "now";
     warn(
       "AuthorityReplaced",
       `Secret ${names.authority} was missing, so there is a new CA. Clients that verify the server must load ca.crt of Secret ${names.app} again ${when}`,
@@ -86,16 +87,15 @@ export async function applySecrets(
   const message = `The password in Secret ${names.app} must be at most 512 printable ASCII characters, with no line break at its end. The last one stays in force`;
   return {
     internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),
+    renewal,
     problem: usable ? undefined : { reason: "PasswordUnusable", message },
   };
 }
 
-async function tlsOf(cluster: Cluster, stored: Partial<Tls>, authority: Identity, ctx: Ctx): Promise<Tls> {
+async function tlsOf(cluster: Cluster, stored: Partial<Tls>, authority: Identity, now: Date): Promise<Tls> {
   const { name, namespace } = cluster.metadata;
   try {
-    const tls = await tlsFor(stored, authority, hostsOf(name, namespace), ctx.now());
-    ctx.requeueAt(renewalOf(tls["tls.crt"]));
-    return tls;
+    return await tlsFor(stored, authority, hostsOf(name, namespace), now);
   } catch (error) {
     const secret = childNames(name).authority;
     throw new TerminalError(

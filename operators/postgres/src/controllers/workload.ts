@@ -38,7 +38,8 @@ function statefulSetFor(cluster: Cluster, { replicas, agentImage }: Shape, size:
       // Members wait for one another, and only the controller knows which may be restarted when.
       podManagementPolicy: "Parallel",
       updateStrategy: { type: "OnDelete" },
-      // Stated, so that an edit which would make the StatefulSet delete data is put back.
+      // Stated, so that an edit which would remove the primary's pod, or delete data, is put back.
+      ordinals: { start: 0 },
       persistentVolumeClaimRetentionPolicy: { whenDeleted: "Retain", whenScaled: "Retain" },
       template: podTemplateFor(cluster, agentImage),
       volumeClaimTemplates: [
