@@ -11,6 +11,7 @@ export { type Clock, sleep, systemClock } from "./runtime/clock.ts";
 export { messageOf } from "./runtime/errors.ts";
 export type { Logger } from "./runtime/log.ts";
 export { createLogger } from "./runtime/logger.ts";
+export { defineCounter, defineGauge, defineHistogram } from "./runtime/metrics.ts";
 export * from "./schema/index.ts";
 export type { Intent, Kind, Live } from "./schema/kind.ts";
 export type { Condition, KubernetesObject, ObjectName } from "./schema/object.ts";

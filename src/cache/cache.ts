@@ -7,6 +7,7 @@ import { type KubernetesObject, keyOf, type ObjectName, parseKey } from "../sche
 import { formatSelector, type Selector } from "../schema/selector.ts";
 import { Bodies, isFetchedOnDemand } from "./bodies.ts";
 import { Mirror } from "./mirror.ts";
+import { isNewer } from "./resource-version.ts";
 import { slim } from "./slim.ts";
 import type { Fact } from "./view.ts";
 
@@ -115,6 +116,26 @@ export class Cache {
     if (raw) return this.#learn(kind, raw);
     for (const shown of shownBefore) this.#learnGone(kind, shown);
     return undefined;
+  }
+
+  /**
+   * Makes every later read at least as new as the server is now, without waiting for the watches: whatever differs
+   * from a fresh list of metadata is read live when it is next needed.
+   */
+  async catchUp(client: Client): Promise<void> {
+    const compare = async ({ kind, options: { namespace, selector }, view }: Mirror): Promise<void> => {
+      const unlisted = new Set(view.store.keys());
+      for await (const { items } of client.pages(kind, { namespace, selector, metadataOnly: true })) {
+        for (const { metadata } of items) {
+          const cached = view.store.get(keyOf(metadata))?.metadata.resourceVersion;
+          if (cached === undefined || isNewer(metadata.resourceVersion, cached)) this.doubt(kind, metadata);
+          unlisted.delete(keyOf(metadata));
+        }
+      }
+      for (const key of unlisted) if (view.store.get(key)) this.doubt(kind, parseKey(key));
+    };
+    // A watch that has not filled yet will do so from a list that is newer still.
+    await Promise.all(this.mirrors.filter(({ filled, installed }) => filled && installed).map(compare));
   }
 
   /** Makes the next read of this object a live one. */

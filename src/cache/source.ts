@@ -58,6 +58,11 @@ export class Source {
     this.#open.clear();
   }
 
+  /** Those that are watched. `undefined` among them stands for all. */
+  get namespaces(): (string | undefined)[] {
+    return [...this.#open.keys()].map((namespace) => namespace || undefined);
+  }
+
   covers(namespace: string | undefined): boolean {
     return this.#mirrorsIn(namespace).length > 0;
   }
@@ -67,8 +72,9 @@ export class Source {
     return this.#mirrorsIn(object.metadata.namespace).some((mirror) => mirror.selects(object));
   }
 
-  async installed(caller: Caller): Promise<boolean> {
-    return (await this.#filled(caller, undefined)).every((mirror) => mirror.installed);
+  /** Asks the watch of this namespace if there is one, so that it waits for no other. */
+  async installed(caller: Caller, near: string | undefined): Promise<boolean> {
+    return (await this.#filled(caller, this.covers(near) ? near : undefined)).every((mirror) => mirror.installed);
   }
 
   /** What the cache shows now, without waiting for it to fill or settling a doubt. */
@@ -76,8 +82,8 @@ export class Source {
     return this.#mirrorsIn(name.namespace)[0]?.view.store.get(keyOf(name));
   }
 
-  keys(): string[] {
-    return this.#mirrorsIn(undefined).flatMap(({ view }) => [...view.store.keys()]);
+  all(): KubernetesObject[] {
+    return this.#mirrorsIn(undefined).flatMap(({ view }) => view.store.all());
   }
 
   /** Secrets and ConfigMaps come as metadata only, here and in `list` and `find`. */
@@ -88,12 +94,18 @@ export class Source {
   }
 
   async list(caller: Caller, namespace: string | undefined): Promise<KubernetesObject[]> {
-    const mirrors = await this.#settled(caller, namespace);
+    const mirrors = await this.#filled(caller, namespace);
+    await this.#cache.settle(caller.client, this.kind, (name) =>
+      namespace ? name.namespace === namespace : this.covers(name.namespace),
+    );
     return mirrors.flatMap(({ view }) => (namespace ? view.store.find(byNamespace, namespace) : view.store.all()));
   }
 
-  async find(caller: Caller, indexer: Indexer, value: string): Promise<KubernetesObject[]> {
-    return (await this.#settled(caller, undefined)).flatMap(({ view }) => view.store.find(indexer, value));
+  /** Looks in every namespace. Given one, it waits only for that one's watch to fill. */
+  async find(caller: Caller, indexer: Indexer, value: string, namespace?: string): Promise<KubernetesObject[]> {
+    await this.#filled(caller, this.covers(namespace) ? namespace : undefined);
+    await this.#cache.settle(caller.client, this.kind, (name) => this.covers(name.namespace));
+    return this.#mirrorsIn(undefined).flatMap(({ view }) => view.store.find(indexer, value));
   }
 
   #drop(namespace: string): void {
@@ -112,14 +124,6 @@ export class Source {
   async #filled({ signal }: Caller, namespace: string | undefined): Promise<Mirror[]> {
     const mirrors = this.#mirrorsIn(namespace);
     for (const mirror of mirrors) if (!mirror.filled) await abortable(mirror.whenFilled, signal);
-    return mirrors;
-  }
-
-  async #settled(caller: Caller, namespace: string | undefined): Promise<Mirror[]> {
-    const mirrors = await this.#filled(caller, namespace);
-    await this.#cache.settle(caller.client, this.kind, (name) =>
-      namespace ? name.namespace === namespace : this.covers(name.namespace),
-    );
     return mirrors;
   }
 }

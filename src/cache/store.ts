@@ -15,6 +15,10 @@ export class Store {
     return this.#objects.get(key);
   }
 
+  get size(): number {
+    return this.#objects.size;
+  }
+
   keys(): Iterable<string> {
     return this.#objects.keys();
   }

@@ -9,10 +9,11 @@ import type { ChildOptions, Reference } from "./context.ts";
 import { ownsAll } from "./field-set.ts";
 import { BlockedError, StaleViewError } from "./outcome.ts";
 import type { Tie } from "./ownership.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { deleteObject } from "./patcher.ts";
 import { isPreconditionFailure } from "./preconditions.ts";
 import { covering, declared, describe, nameFor } from "./targets.ts";
+import { writeObject } from "./write.ts";
 
 /**
  * No stored object has this version, and the server ignores a version when an apply creates. So an apply that carries
@@ -33,23 +34,26 @@ interface Target {
 
 /** Creates, updates and removes the children of the object that a pass reconciles. */
 export class Children {
+  readonly #site: Site;
   readonly #pass: Pass;
   readonly #addFinalizer: () => Promise<void>;
   readonly #kept: Set<string> = new Set();
 
-  constructor(pass: Pass, addFinalizer: () => Promise<void>) {
-    this.#pass = pass;
+  constructor(site: Site, addFinalizer: () => Promise<void>) {
+    this.#site = site;
+    this.#pass = site.pass;
     this.#addFinalizer = addFinalizer;
   }
 
   async apply(kind: Kind, intent: Body, options: ChildOptions = {}): Promise<KubernetesObject> {
-    const { object: owner, station, memory, client } = this.#pass;
+    const { object: owner, station, memory } = this.#pass;
+    const { client } = this.#site;
     const { name = owner.metadata.name, namespace } = intent.metadata ?? {};
     const target = this.#target(kind, { name, namespace }, options);
-    const wanted = normalized(kind, intent, target.name);
+    const wanted = this.#pass.saw(kind, normalized(kind, intent, target.name));
     const digest = digestOf([wanted, target.tie], owner);
     const body = this.#marked(target, wanted, digest);
-    const id = idOf(kind, target.name);
+    const id = this.#site.id + idOf(kind, target.name);
     const manager = station.operator.name;
     const owns = (live: KubernetesObject): boolean =>
       ownsAll(appliedFields(live, manager), ownable(body), live) &&
@@ -82,8 +86,8 @@ export class Children {
     const target = this.#target(kind, reference, options);
     return this.#settle(target, true, async (live) => {
       if (live) return this.#remark(target, live);
-      const body = this.#marked(target, normalized(kind, await make(), target.name), ENSURED);
-      return this.#send(target, () => this.#pass.client.create(kind, body as never));
+      const body = this.#marked(target, this.#pass.saw(kind, normalized(kind, await make(), target.name)), ENSURED);
+      return this.#send(target, () => this.#site.client.create(kind, body as never));
     });
   }
 
@@ -92,15 +96,15 @@ export class Children {
   }
 
   async prune(kinds: readonly Kind[]): Promise<void> {
-    const pass = this.#pass;
+    const site = this.#site;
     if (kinds.length === 0) throw new TypeError("ctx.prune needs the kinds to prune, as in ctx.prune(Service)");
     this.#assertPrunable();
-    const watches = kinds.flatMap((kind) => declared(pass.station.watches, kind, ["owns"]));
+    const watches = kinds.flatMap((kind) => declared(site.watches, kind, ["owns"]));
     for (const { source } of watches) {
-      for (const child of await tiedChildren(pass, source)) {
+      for (const child of await tiedChildren(site, source, this.#pass.object.metadata.namespace)) {
         this.#assertPrunable();
         if (this.#kept.has(idOf(source.kind, child.metadata)) || child.metadata.deletionTimestamp) continue;
-        await deleteObject(pass, source.kind, child);
+        await deleteObject(site, source.kind, child);
       }
     }
   }
@@ -112,11 +116,11 @@ export class Children {
   }
 
   #target(kind: Kind, reference: Reference, { retain, adopt = false }: ChildOptions): Target {
-    const { object: owner, station } = this.#pass;
-    const owned = declared(station.watches, kind, ["owns"]);
+    const { object: owner } = this.#pass;
+    const owned = declared(this.#site.watches, kind, ["owns"]);
     const name = nameFor(kind, reference, owner);
     const [{ source }] = covering(owned, kind, name.namespace);
-    const inReach = owner.metadata.namespace === undefined || owner.metadata.namespace === name.namespace;
+    const inReach = this.#site === this.#pass.home && [undefined, name.namespace].includes(owner.metadata.namespace);
     this.#kept.add(idOf(kind, name));
     return { kind, name, source, adopt, tie: retain ? "retained" : inReach ? "reference" : "tracked" };
   }
@@ -136,24 +140,24 @@ export class Children {
     readLiveOnMiss: boolean,
     act: (live: KubernetesObject | undefined) => Promise<KubernetesObject>,
   ): Promise<KubernetesObject> {
-    const pass = this.#pass;
+    const site = this.#site;
     const { kind, name, source } = target;
-    const { cache } = pass.station;
-    if (!(await source.installed(pass))) {
+    const { cache, client } = site;
+    if (!(await source.installed(site, name.namespace))) {
       throw new BlockedError("KindNotInstalled", `The cluster has no kind ${kindId(kind)}: install its CRD`);
     }
     if (target.tie === "tracked") await this.#addFinalizer();
-    const cached = await source.get(pass, name);
-    let live = cached && (await cache.whole(pass.client, kind, cached));
-    if (!cached && readLiveOnMiss) live = await cache.live(pass.client, kind, name);
+    const cached = await source.get(site, name);
+    let live = cached && (await cache.whole(client, kind, cached));
+    if (!cached && readLiveOnMiss) live = await cache.live(client, kind, name);
     for (let attempt = 1; ; attempt++) {
       if (live) this.#assertMayWrite(target, live);
       try {
-        return await act(live);
+        return this.#pass.saw(kind, await act(live));
       } catch (error) {
         if (!isPreconditionFailure(error) && !(live && hasReason(error, "NotFound"))) throw error;
         if (attempt === ATTEMPTS) throw new StaleViewError(`${describe(kind, name)} keeps changing`, { cause: error });
-        live = await cache.live(pass.client, kind, name);
+        live = await cache.live(client, kind, name);
       }
     }
   }
@@ -176,21 +180,26 @@ export class Children {
   }
 
   async #remark(target: Target, live: KubernetesObject): Promise<KubernetesObject> {
-    const { object: owner, station, client } = this.#pass;
+    const { object: owner, station } = this.#pass;
+    const { client } = this.#site;
     const marks = station.ownership.marksFor(owner, target.tie, station.ownership.digestOf(live) ?? ENSURED);
     const merge = remarking(live, owner, marks);
     return merge ? this.#send(target, () => client.patch(target.kind, target.name, { merge })) : live;
   }
 
   #send({ kind, name }: Target, request: () => Promise<KubernetesObject>): Promise<KubernetesObject> {
-    return this.#pass.station.cache.write(kind, name, this.#pass.author(false), request);
+    return writeObject(this.#site, kind, name, this.#pass.author(false), request);
   }
 }
 
-/** The children of one kind that this controller made for this very owner, less the retained ones. */
-export async function tiedChildren(pass: Pass, source: Source): Promise<KubernetesObject[]> {
+/**
+ * The children of one kind that this controller made for this very owner, less the retained ones.
+ * Given a namespace, it waits for no other namespace's watch, and so may miss children there.
+ */
+export async function tiedChildren(site: Site, source: Source, namespace?: string): Promise<KubernetesObject[]> {
+  const { pass } = site;
   const { ownership } = pass.station;
-  const children = await source.find(pass, ownership.ownerKeyOf, pass.key);
+  const children = await source.find(site, ownership.ownerKeyOf, pass.key, namespace);
   return children.filter(
     (child) =>
       ownership.digestOf(child) !== undefined &&

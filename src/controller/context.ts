@@ -11,6 +11,7 @@ import type { Declared, DeclaredKind } from "./declaration.ts";
 /** Why a pass runs. When several things happened since the last pass, it is the first of them. */
 export type Cause =
   | { readonly type: "start" | "requeue" | "retry" }
+  | { readonly type: "outside"; readonly detail?: string | undefined }
   | {
       /** The object itself, one of its children, or something that it read. */
       readonly type: "object" | "child" | "read";
@@ -57,6 +58,13 @@ export interface DeleteOptions {
   readonly gracePeriodSeconds?: number;
   /** Deletes only the very version given. If there is a newer one, the pass runs again. */
   readonly ifUnchanged?: boolean;
+}
+
+export interface ClusterOptions {
+  /** The Secret's key that holds the kubeconfig: `kubeconfig`, or failing that `value`, unless given. */
+  readonly key?: string;
+  /** The namespaces to watch there. All of them unless given, here or in the kind's declaration. */
+  readonly namespaces?: readonly string[];
 }
 
 /** A bare name means the namespace of the reconciled object. */
@@ -177,14 +185,31 @@ export interface StatusControls<Draft> {
   saveStatus(): Promise<void>;
 }
 
-/** The kinds that a helper needs, as `{ owns: [typeof Deployment], reads: [typeof Secret] }`. */
-export interface Grants {
+interface LocalGrants {
   readonly owns?: Declared | readonly Declared[];
   readonly reads?: Declared | readonly Declared[];
   readonly writes?: Declared | readonly Declared[];
 }
 
-type Ids<G extends Grants, Role extends keyof Grants> = Role extends keyof G ? KindId<DeclaredKind<G[Role]>> : never;
+/** The kinds that a helper needs, as `{ owns: [typeof Deployment], reads: [typeof Secret] }`. */
+export interface Grants extends LocalGrants {
+  readonly remote?: LocalGrants;
+}
+
+type Ids<G, Role extends keyof LocalGrants> = Role extends keyof G ? KindId<DeclaredKind<G[Role]>> : never;
+type AccessFor<G, Primary = never> = ObjectAccess<
+  Ids<G, "owns">,
+  Primary | Ids<G, keyof LocalGrants>,
+  Ids<G, "writes">
+>;
+
+export interface ClusterAccess<out Access> {
+  /**
+   * The same reads and writes in the cluster whose kubeconfig this Secret holds, for the kinds declared as `remote`.
+   * Needs `Secret` in `reads`. If the Secret is missing or the cluster cannot be reached, the pass ends waiting.
+   */
+  cluster(secret: Reference, options?: ClusterOptions): Promise<Access & { readonly client: Client }>;
+}
 
 /**
  * The second argument of `reconcile` and `finalize`. It is dead once its pass has ended.
@@ -194,5 +219,6 @@ type Ids<G extends Grants, Role extends keyof Grants> = Role extends keyof G ? K
  * async function expose(ctx: Context<typeof WebApp, { owns: [typeof Service] }>): Promise<void> {}
  */
 export type Context<P extends Kind, G extends Grants = Record<never, never>> = PassControls &
-  ObjectAccess<Ids<G, "owns">, KindId<P> | Ids<G, keyof Grants>, Ids<G, "writes">> &
+  AccessFor<G, KindId<P>> &
+  ClusterAccess<AccessFor<"remote" extends keyof G ? G["remote"] : unknown>> &
   ([StatusDraft<P>] extends [never] ? unknown : StatusControls<StatusDraft<P>>);

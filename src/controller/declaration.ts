@@ -21,6 +21,25 @@ export interface Declaration<K extends Kind = Kind> extends Narrowing {
   readonly optional?: boolean;
 }
 
+export interface WriteDeclaration extends Declaration {
+  /** Also grants the status subresource, for `ctx.applyStatus`. */
+  readonly status?: boolean;
+}
+
+/** What a controller uses in one cluster. */
+export interface Declarations {
+  readonly owns: readonly Declaration[];
+  readonly reads: readonly Declaration[];
+  readonly writes: readonly WriteDeclaration[];
+}
+
+/** The same, as an author writes it. */
+export interface DeclaredLists {
+  readonly owns?: readonly Declared[] | undefined;
+  readonly reads?: readonly Declared[] | undefined;
+  readonly writes?: readonly (Kind | WriteDeclaration)[] | undefined;
+}
+
 /** An entry of `owns`, `reads` or `writes`. */
 export type Declared = Kind | Declaration;
 
@@ -32,6 +51,7 @@ export type DeclaredKind<D> = D extends readonly (infer Entry)[]
       ? K
       : never;
 
-export function declarationOf(declared: Declared): Declaration {
-  return "apiVersion" in declared ? { kind: declared } : declared;
+export function declarationsIn({ owns = [], reads = [], writes = [] }: DeclaredLists): Declarations {
+  const declarationOf = (declared: Declared): Declaration => ("apiVersion" in declared ? { kind: declared } : declared);
+  return { owns: owns.map(declarationOf), reads: reads.map(declarationOf), writes: writes.map(declarationOf) };
 }

@@ -1,9 +1,19 @@
 import { isCustomKind } from "../schema/define-kind.ts";
 import { type Duration, durationMs } from "../schema/duration.ts";
 import { type Kind, kindId, type Live } from "../schema/kind.ts";
+import { isDnsLabel } from "../schema/names.ts";
 import { formatSelector } from "../schema/selector.ts";
 import type { Context, Waiting } from "./context.ts";
-import { type Declaration, type Declared, declarationOf, type Narrowing } from "./declaration.ts";
+import {
+  type Declaration,
+  type Declarations,
+  type Declared,
+  type DeclaredLists,
+  declarationsIn,
+  type Narrowing,
+  type WriteDeclaration,
+} from "./declaration.ts";
+import type { Trigger } from "./outside.ts";
 
 /** An RBAC rule beyond those that the declared kinds give. */
 export interface Permission {
@@ -17,11 +27,6 @@ export interface Permission {
   readonly clusterScoped?: boolean;
 }
 
-export interface WriteDeclaration extends Declaration {
-  /** Also grants the status subresource, for `ctx.applyStatus`. */
-  readonly status?: boolean;
-}
-
 // biome-ignore lint/suspicious/noConfusingVoidType: a function that ends without `return` gives void
 type Outcome = Waiting | void;
 type Step<P extends Kind, Ctx> = (object: Live<P>, ctx: NoInfer<Ctx>) => Outcome | Promise<Outcome>;
@@ -31,6 +36,7 @@ export interface ControllerOptions<
   Owns extends readonly Declared[],
   Reads extends readonly Declared[],
   Writes extends readonly (Kind | WriteDeclaration)[],
+  Remote extends DeclaredLists,
 > extends Omit<Narrowing, "when"> {
   /** Names it in logs, metrics and its finalizer. The kind in lower case unless given. */
   readonly name?: string;
@@ -40,7 +46,11 @@ export interface ControllerOptions<
   readonly reads?: Reads;
   /** Kinds that it patches or deletes without owning them. They can be read too. */
   readonly writes?: Writes;
+  /** The kinds that it uses in other clusters, through `ctx.cluster`. */
+  readonly remote?: Remote;
   readonly permissions?: readonly Permission[];
+  /** Polls of, and subscriptions to, other systems, which can ask for an object to be reconciled. */
+  readonly triggers?: readonly Trigger<NoInfer<Live<P>>>[];
   /** Also runs when someone else changes the object's status. */
   readonly onStatusChange?: boolean;
   /** A predicate on updates of the object: those for which it returns false trigger nothing. Deletion always does. */
@@ -50,18 +60,17 @@ export interface ControllerOptions<
   /** How long a pass may take before it is aborted and retried. 5 minutes unless given. */
   readonly timeout?: Duration;
   /** Return nothing: Ready. `ctx.wait`: not Ready yet. Throw: retried. Throw `TerminalError`: Stalled. */
-  readonly reconcile: Step<P, Context<P, { owns: Owns; reads: Reads; writes: Writes }>>;
+  readonly reconcile: Step<P, Context<P, { owns: Owns; reads: Reads; writes: Writes; remote: Remote }>>;
   /** Runs in place of `reconcile` once deletion is asked for. The object goes when this returns without waiting. */
-  readonly finalize?: Step<P, Context<P, { owns: Owns; reads: Reads; writes: Writes }>>;
+  readonly finalize?: Step<P, Context<P, { owns: Owns; reads: Reads; writes: Writes; remote: Remote }>>;
 }
 
 /** A controller with its types erased, as `defineOperator` takes it. */
-export interface Controller {
+export interface Controller extends Declarations {
   readonly name: string;
   readonly primary: Declaration;
-  readonly owns: readonly Declaration[];
-  readonly reads: readonly Declaration[];
-  readonly writes: readonly WriteDeclaration[];
+  readonly remote: Declarations;
+  readonly triggers: readonly Trigger[];
   readonly permissions: readonly Permission[];
   readonly managesStatus: boolean;
   readonly onStatusChange: boolean;
@@ -77,14 +86,15 @@ export function defineController<
   const Owns extends readonly Declared[] = [],
   const Reads extends readonly Declared[] = [],
   const Writes extends readonly (Kind | WriteDeclaration)[] = [],
->(kind: P, options: ControllerOptions<P, Owns, Reads, Writes>): Controller {
+  const Remote extends DeclaredLists = Record<never, never>,
+>(kind: P, options: ControllerOptions<P, Owns, Reads, Writes, Remote>): Controller {
   const { namespaces, selector, when } = options;
   const controller: Controller = {
     name: options.name ?? kind.kind.toLowerCase(),
     primary: { kind, namespaces, selector, when: when as Narrowing["when"] },
-    owns: (options.owns ?? []).map(declarationOf),
-    reads: (options.reads ?? []).map(declarationOf),
-    writes: (options.writes ?? []).map(declarationOf),
+    ...declarationsIn(options),
+    remote: declarationsIn(options.remote ?? {}),
+    triggers: (options.triggers ?? []) as readonly Trigger[],
     permissions: options.permissions ?? [],
     managesStatus: isCustomKind(kind) && kind.definition.managesStatus,
     onStatusChange: options.onStatusChange ?? false,
@@ -98,13 +108,21 @@ export function defineController<
   return Object.freeze(controller);
 }
 
-function problemWith({ name, primary, owns, reads, writes, concurrency, timeoutMs }: Controller): string | undefined {
-  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
-    return "its name must be at most 63 lower-case letters, digits and hyphens.";
-  }
+function problemWith(controller: Controller): string | undefined {
+  const { name, primary, remote, triggers, concurrency, timeoutMs } = controller;
+  // It also stands in annotation keys, with a suffix.
+  if (!isDnsLabel(name) || name.length > 54)
+    return "its name must be at most 54 lower-case letters, digits and hyphens.";
   if (!Number.isInteger(concurrency) || concurrency < 1) return "concurrency must be a whole number, at least 1.";
   if (timeoutMs <= 0) return "timeout must be above zero.";
-  for (const { kind, namespaces, selector } of [primary, ...owns, ...reads, ...writes]) {
+  if (triggers.some(({ every }) => every !== undefined && durationMs(every) <= 0)) {
+    return "a trigger's every must be above zero.";
+  }
+  return problemWithKinds({ ...controller, reads: [primary, ...controller.reads] }) ?? problemWithKinds(remote);
+}
+
+function problemWithKinds({ owns, reads, writes }: Declarations): string | undefined {
+  for (const { kind, namespaces, selector } of [...owns, ...reads, ...writes]) {
     if (namespaces && kind.scope === "Cluster") return `${kindId(kind)} is cluster-scoped: remove its namespaces.`;
     if (namespaces?.length === 0) return `${kindId(kind)} has an empty list of namespaces: name one, or remove it.`;
     if (selector !== undefined) formatSelector(selector);

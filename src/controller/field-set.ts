@@ -42,6 +42,16 @@ export function holdsExactly(fields: JsonObject | undefined, intent: unknown, li
   });
 }
 
+export type Path = readonly (string | number)[];
+
+/** Whether the value at this path of a live object, or a whole value around it, is among the fields. */
+export function ownsPath(fields: JsonObject | undefined, live: unknown, [step, ...rest]: Path): boolean {
+  if (!fields || step === undefined || isLeaf(fields)) return fields !== undefined;
+  const below = (live as JsonObject | undefined)?.[step];
+  const key = typeof step === "string" ? `f:${step}` : Object.keys(fields).find((each) => names(each, below));
+  return key !== undefined && ownsPath(fields[key] as JsonObject | undefined, below, rest);
+}
+
 function isEmptyMetadata(key: string, fields: unknown): boolean {
   return key === "f:metadata" && isLeaf(fields as JsonObject);
 }

@@ -41,16 +41,18 @@ export class StaleViewError extends Error {
 /** How a pass ended. */
 export type Outcome =
   | { readonly type: "ready" }
-  | { readonly type: "waiting"; readonly reason: string; readonly message: string }
+  /** With `poll` it is the runtime that waits, for something unwatched, so the author's requeue cannot stand in. */
+  | { readonly type: "waiting"; readonly reason: string; readonly message: string; readonly poll?: boolean }
   | { readonly type: "failed"; readonly message: string; readonly error: unknown }
   | { readonly type: "stalled"; readonly reason: string; readonly message: string; readonly retry: boolean }
   /** It says nothing about the object: its view was stale, or the operator is stopping. */
   | { readonly type: "unfinished" };
 
-export function outcomeOfError(error: unknown): Outcome {
+export function outcomeOfError(error: unknown, scrub: (text: string) => string): Outcome {
   if (error instanceof StaleViewError) return { type: "unfinished" };
-  const message = messageOf(error);
-  if (error instanceof BlockedError) return { type: "waiting", reason: error.reason, message };
+  if (error instanceof BlockedError)
+    return { type: "waiting", reason: error.reason, message: error.message, poll: true };
+  const message = scrub(messageOf(error));
   if (error instanceof TerminalError) return { type: "stalled", reason: error.reason, message, retry: false };
   // Most often the spec led to an invalid child. A policy or a port in use is refused the same way, and can pass.
   if (hasReason(error, "Invalid")) return { type: "stalled", reason: "Refused", message, retry: true };

@@ -20,23 +20,40 @@ export type Claim =
 /** Reads and writes the label and annotations that say whose child an object is. */
 export class Ownership {
   /** Every child of the operator has this label. */
-  readonly label: Readonly<Record<string, string>>;
+  readonly managedBy: Readonly<Record<string, string>>;
+  /** Every child of this copy of the operator has these. */
+  readonly labels: Readonly<Record<string, string>>;
+  readonly shardLabel: string;
+  readonly appliedKey: string;
+  /** These three stand on the owner. */
   readonly finalizer: string;
+  readonly shardKey: string;
+  readonly clustersKey: string;
   /** Gives the key of a child's owner, if that is of this controller's kind. */
   readonly ownerKeyOf: Indexer;
   readonly #kind: Kind;
   readonly #ownerPrefix: string;
   readonly #appliedPrefix: string;
-  readonly #keys: { readonly owner: string; readonly ownerUid: string; readonly applied: string };
+  readonly #keys: { readonly owner: string; readonly ownerUid: string };
 
-  constructor(operator: { readonly name: string; readonly group: string }, controller: string, kind: Kind) {
+  constructor(
+    operator: { readonly name: string; readonly group: string },
+    controller: string,
+    kind: Kind,
+    shard: string | undefined,
+  ) {
     const { name, group } = operator;
-    this.label = { [`${group}/managed-by`]: name };
+    this.managedBy = { [`${group}/managed-by`]: name };
+    this.shardLabel = `${group}/shard`;
+    this.labels = shard ? { ...this.managedBy, [this.shardLabel]: shard } : this.managedBy;
+    this.appliedKey = `${group}/applied`;
+    this.shardKey = `${group}/${controller}.shard`;
+    this.clustersKey = `${group}/${controller}.clusters`;
     this.finalizer = `${group}/${controller}`;
     this.#kind = kind;
     this.#ownerPrefix = `${kind.group ? `${kind.kind}.${kind.group}` : kind.kind}/`;
     this.#appliedPrefix = `${FORMAT}/${controller}/`;
-    this.#keys = { owner: `${group}/owner`, ownerUid: `${group}/owner-uid`, applied: `${group}/applied` };
+    this.#keys = { owner: `${group}/owner`, ownerUid: `${group}/owner-uid` };
     this.ownerKeyOf = ({ metadata }: KubernetesObject): string | undefined => {
       const owner = metadata.annotations?.[this.#keys.owner];
       return owner?.startsWith(this.#ownerPrefix) ? owner.slice(this.#ownerPrefix.length) : undefined;
@@ -48,11 +65,11 @@ export class Ownership {
     const { apiVersion, kind } = this.#kind;
     const { name, uid } = owner.metadata;
     return {
-      labels: this.label,
+      labels: this.labels,
       annotations: {
         [this.#keys.owner]: this.#ownerPrefix + keyOf(owner.metadata),
         [this.#keys.ownerUid]: tie === "tracked" ? uid : undefined,
-        [this.#keys.applied]: this.#appliedPrefix + digest,
+        [this.appliedKey]: this.#appliedPrefix + digest,
       },
       ownerReference:
         tie === "reference" ? { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true } : undefined,
@@ -67,8 +84,12 @@ export class Ownership {
       const namesake = controller.kind === this.#kind.kind && controller.name === owner.metadata.name;
       return { type: "controlled", by: `${namesake ? "an earlier " : ""}${controller.kind} ${controller.name}` };
     }
-    if (this.ownerKeyOf(child) === keyOf(owner.metadata)) return { type: "ours" };
-    const tracker = annotations?.[this.#keys.ownerUid] && annotations[this.#keys.owner];
+    const trackerUid = annotations?.[this.#keys.ownerUid];
+    if (this.ownerKeyOf(child) === keyOf(owner.metadata)) {
+      // With another UID it is a lost predecessor's, or a namesake's in another cluster. Only the author can say.
+      return { type: trackerUid && trackerUid !== owner.metadata.uid ? "unclaimed" : "ours" };
+    }
+    const tracker = trackerUid && annotations[this.#keys.owner];
     return tracker ? { type: "controlled", by: tracker } : { type: "unclaimed" };
   }
 
@@ -80,7 +101,7 @@ export class Ownership {
 
   /** The digest that this controller left on a child, or nothing if another controller made it. */
   digestOf({ metadata }: KubernetesObject): string | undefined {
-    const applied = metadata.annotations?.[this.#keys.applied];
+    const applied = metadata.annotations?.[this.appliedKey];
     return applied?.startsWith(this.#appliedPrefix) ? applied.slice(this.#appliedPrefix.length) : undefined;
   }
 }

@@ -1,4 +1,6 @@
 import type { Patch } from "../client/options.ts";
+import { Secret } from "../kinds/index.ts";
+import { canonicalJson } from "../runtime/json.ts";
 import { type Duration, durationMs } from "../schema/duration.ts";
 import type { Kind } from "../schema/kind.ts";
 import type { KubernetesObject } from "../schema/object.ts";
@@ -7,6 +9,7 @@ import { Children } from "./children.ts";
 import type { Moment } from "./conditions.ts";
 import type {
   ChildOptions,
+  ClusterOptions,
   ConditionInput,
   DeleteOptions,
   ListOptions,
@@ -17,11 +20,13 @@ import type {
   Waiting,
 } from "./context.ts";
 import { checkedReason } from "./outcome.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { Patcher } from "./patcher.ts";
 import type { PrimaryWriter } from "./primary.ts";
 import { Reader } from "./reader.ts";
+import { type ClusterAddress, recordCluster, siteAt } from "./remote-site.ts";
 import type { Draft } from "./status-draft.ts";
+import { nameFor } from "./targets.ts";
 
 /** `ObjectAccess` without its types, which exist only for the author. */
 type Access = Record<Exclude<keyof ObjectAccess<never, never, never>, "~grants">, unknown>;
@@ -32,7 +37,32 @@ export function momentOf({ object, station }: Pass): Moment {
 
 /** The `ctx` of one pass. Its members are closures, so they can be taken off it. */
 export function contextFor(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined): PassControls {
-  return Object.assign(controlsFor(pass), accessFor(pass, primary), draft && statusControlsFor(pass, primary, draft));
+  const home = accessFor(pass.home, () => primary.setFinalizer(pass.home, true));
+  const status = draft && statusControlsFor(pass, primary, draft);
+  return Object.assign(controlsFor(pass), home, status, { cluster: clusterFor(pass, primary) });
+}
+
+function clusterFor(
+  pass: Pass,
+  primary: PrimaryWriter,
+): (secret: Reference, options?: ClusterOptions) => Promise<Access> {
+  // One answer for each cluster, since `prune` must know of every child that the pass applied there.
+  const opened = new Map<string, Promise<Access>>();
+  return (secret: Reference, { key, namespaces }: ClusterOptions = {}): Promise<Access> =>
+    pass.call(() => {
+      const address: ClusterAddress = { secret: nameFor(Secret, secret, pass.object), key, namespaces };
+      const id = canonicalJson(address);
+      const open = async (): Promise<Access> => {
+        const site = await siteAt(pass, address);
+        return Object.assign(
+          accessFor(site, () => recordCluster(pass, primary, address)),
+          { client: site.client },
+        );
+      };
+      const access = opened.get(id) ?? open();
+      opened.set(id, access);
+      return access;
+    });
 }
 
 function controlsFor(pass: Pass): PassControls {
@@ -45,7 +75,7 @@ function controlsFor(pass: Pass): PassControls {
       return pass.notice;
     },
     cause: pass.cause,
-    client: pass.client,
+    client: pass.home.client,
     operatorNamespace,
     now: (): Date => new Date(clock.now()),
     wait(reason: string, message: string): Waiting {
@@ -69,10 +99,11 @@ function controlsFor(pass: Pass): PassControls {
   };
 }
 
-function accessFor(pass: Pass, primary: PrimaryWriter): Access {
-  const reader = new Reader(pass);
-  const children = new Children(pass, () => primary.setFinalizer(pass.client, true));
-  const patcher = new Patcher(pass);
+function accessFor(site: Site, addFinalizer: () => Promise<void>): Access {
+  const { pass } = site;
+  const reader = new Reader(site);
+  const children = new Children(site, addFinalizer);
+  const patcher = new Patcher(site);
   return {
     get: (kind: Kind, name: Reference) => pass.call(() => reader.get(kind, name)),
     list: (kind: Kind, options?: ListOptions) => pass.call(() => reader.list(kind, options)),
@@ -104,6 +135,6 @@ function statusControlsFor(pass: Pass, primary: PrimaryWriter, draft: Draft): St
       pass.assertAlive();
       draft.setCondition(type, condition, momentOf(pass));
     },
-    saveStatus: (): Promise<void> => pass.write(() => primary.saveStatus(pass.client, draft.current())),
+    saveStatus: (): Promise<void> => pass.write(() => primary.saveStatus(pass.home, draft.current())),
   };
 }

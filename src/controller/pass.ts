@@ -1,33 +1,31 @@
+import { createHash } from "node:crypto";
+import type { Span } from "@opentelemetry/api";
 import type { Cache } from "../cache/cache.ts";
 import type { Caller } from "../cache/source.ts";
 import type { Client } from "../client/client.ts";
-import type { Clock } from "../runtime/clock.ts";
 import type { Logger } from "../runtime/log.ts";
+import { Scrubber } from "../runtime/redact.ts";
+import type { Semaphore } from "../runtime/semaphore.ts";
+import type { Kind } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import type { Cause, Waiting } from "./context.ts";
 import type { Controller } from "./define-controller.ts";
-import type { EventRecorder } from "./events.ts";
-import type { Ownership } from "./ownership.ts";
-import type { Read, ReadIndex } from "./read-index.ts";
+import type { Read } from "./read-index.ts";
+import type { Station } from "./station.ts";
+import { startPassSpan, traceRequests } from "./tracing.ts";
 import type { Watches } from "./watches.ts";
 
-/** What the controllers of one operator share. */
-export interface Environment {
-  readonly operator: { readonly name: string; readonly group: string };
-  readonly operatorNamespace: string;
-  readonly client: Client;
+/** A cluster as one controller sees it. */
+export interface Place {
+  /** Empty for the operator's own cluster. Otherwise it ends in a space, to stand before a kind's id. */
+  readonly id: string;
   readonly cache: Cache;
-  readonly events: EventRecorder;
-  readonly log: Logger;
-  readonly clock: Clock;
+  readonly watches: Watches;
 }
 
-/** What the passes of one controller share. */
-export interface Station extends Environment {
-  readonly controller: Controller;
-  readonly ownership: Ownership;
-  readonly watches: Watches;
-  readonly reads: ReadIndex;
+/** A cluster as one pass sees it. */
+export interface Site extends Place, Caller {
+  readonly pass: Pass;
 }
 
 /** What is kept from one pass to the next, for one UID. Losing it costs at most a needless write. */
@@ -50,44 +48,67 @@ export interface Author {
 }
 
 const ENDED: Error = new Error("This pass has ended, and its ctx is dead. Is an await missing?");
+const MANAGER_LENGTH: number = 128;
 
 /** One run of `reconcile` or `finalize`: what it has done so far, and whether it may go on. */
-export class Pass implements Caller {
+export class Pass {
   readonly station: Station;
   readonly object: KubernetesObject;
   readonly key: string;
   readonly cause: Cause;
   readonly memory: Memory;
-  /** For the context's own requests. Both stop working when the pass is over. */
-  readonly client: Client;
+  readonly span: Span;
+  readonly startedAt: number;
+  /** Aborts the context's own requests, when the pass is over. */
   readonly signal: AbortSignal;
+  readonly home: Site;
+  readonly scrubber: Scrubber = new Scrubber();
   readonly readIds: Set<string> = new Set();
+  readonly remoteIds: Set<string> = new Set();
+  readonly written: Set<string> = new Set();
   waiting: Waiting | undefined;
   /** On the monotonic clock. */
   requeueAt: number | undefined;
+  timedOut = false;
   failedWrites = 0;
   pendingWrites = 0;
   readonly #requests: AbortController = new AbortController();
   readonly #calls: Set<Promise<unknown>> = new Set();
+  #leavePlace: (() => void) | undefined;
+  #places: Semaphore | undefined;
   #notice: AbortController | undefined;
   #interruption: Error | undefined;
   #death: Error | undefined;
   #log: Logger | undefined;
 
-  constructor(station: Station, object: KubernetesObject, cause: Cause, memory: Memory) {
+  /** `leaveQueue` frees this pass's place among the controller's workers, while it goes on running. */
+  constructor(station: Station, object: KubernetesObject, cause: Cause, memory: Memory, leaveQueue: () => void) {
     this.station = station;
     this.object = object;
     this.key = keyOf(object.metadata);
     this.cause = cause;
     this.memory = memory;
+    this.span = startPassSpan(station.controller.name, object, cause);
+    this.startedAt = station.clock.monotonic();
     this.signal = this.#requests.signal;
-    this.client = station.client.with({ signal: this.signal, beforeWrite: () => this.assertAlive() });
+    this.home = this.siteAt(station.home, station.client);
+    this.#leavePlace = leaveQueue;
+    this.saw(station.controller.primary.kind, object);
   }
 
   get log(): Logger {
-    const { kind, metadata } = this.object;
-    const { namespace, name } = metadata;
-    this.#log ??= this.station.log.child({ kind, namespace, name, reconcileID: crypto.randomUUID() });
+    if (!this.#log) {
+      const { kind, metadata } = this.object;
+      const traceID = this.span.isRecording() ? this.span.spanContext().traceId : undefined;
+      const fields = {
+        kind,
+        namespace: metadata.namespace,
+        name: metadata.name,
+        reconcileID: crypto.randomUUID(),
+        traceID,
+      };
+      this.#log = this.scrubber.guard(this.station.log, fields);
+    }
     return this.#log;
   }
 
@@ -102,6 +123,35 @@ export class Pass implements Caller {
     return this.#interruption !== undefined;
   }
 
+  /** Each reconciled object applies others' fields under a name of its own, so that two never remove each other's. */
+  get fieldManager(): string {
+    const name = `${this.station.operator.name}/${this.station.controller.name}/${this.key}`;
+    if (name.length <= MANAGER_LENGTH) return name;
+    return `${name.slice(0, MANAGER_LENGTH - 17)}~${createHash("sha256").update(name).digest("hex").slice(0, 16)}`;
+  }
+
+  /** For the runtime's writes after the author's code has ended. Only the end of the term stops them. */
+  get afterwards(): Site {
+    const { home, client, term } = this.station;
+    return { ...home, pass: this, signal: term.signal, client: client.with({ onRequest: traceRequests(this.span) }) };
+  }
+
+  siteAt({ id, cache, watches }: Place, client: Client): Site {
+    const { signal } = this;
+    const scope = { signal, beforeWrite: (): void => this.assertAlive(), onRequest: traceRequests(this.span) };
+    return { id, cache, watches, pass: this, signal, client: client.with(scope) };
+  }
+
+  /** Trades the place that this pass holds for one of these. It never holds two, so two passes cannot block each other. */
+  async moveTo(places: Semaphore): Promise<void> {
+    if (this.#places === places) return;
+    this.#places = places;
+    this.#leave();
+    const leave = await places.acquire(this.signal);
+    if (this.#places === places && !this.#leavePlace && !this.signal.aborted) this.#leavePlace = leave;
+    else leave();
+  }
+
   author(quiet: boolean): Author {
     return { controller: this.station.controller, key: this.key, quiet };
   }
@@ -113,6 +163,12 @@ export class Pass implements Caller {
   track(kind: string, read: Read): void {
     this.assertAlive();
     this.readIds.add(this.station.reads.add(this.key, kind, read));
+  }
+
+  /** Keeps the values of a Secret that the author's code has in hand out of this pass's logs and errors. */
+  saw<Value extends object | undefined>({ apiVersion, kind }: Kind, object: Value): Value {
+    if (object && kind === "Secret" && apiVersion === "v1") this.scrubber.learn(object);
+    return object;
   }
 
   requeueIn(ms: number): void {
@@ -153,6 +209,7 @@ export class Pass implements Caller {
     this.#death ??= reason;
     this.interrupt(reason);
     this.#requests.abort(reason);
+    if (this.#places) this.#leave();
   }
 
   /** Ends the pass once the requests already sent are answered, so that their outcome is known. */
@@ -160,5 +217,10 @@ export class Pass implements Caller {
     this.#death ??= ENDED;
     if (this.#calls.size > 0) await Promise.allSettled(this.#calls);
     this.abort(ENDED);
+  }
+
+  #leave(): void {
+    this.#leavePlace?.();
+    this.#leavePlace = undefined;
   }
 }

@@ -1,26 +1,26 @@
-import { createHash } from "node:crypto";
 import { appliedFields } from "../cache/slim.ts";
 import { hasReason } from "../client/errors.ts";
 import type { Patch } from "../client/options.ts";
 import type { JsonObject } from "../runtime/json.ts";
 import { type Kind, kindId } from "../schema/kind.ts";
-import { type KubernetesObject, keyOf } from "../schema/object.ts";
+import type { KubernetesObject } from "../schema/object.ts";
 import { type Body, digestOf, normalized, ownable } from "./child-body.ts";
 import type { DeleteOptions } from "./context.ts";
 import { holdsExactly, ownsAll } from "./field-set.ts";
 import { StaleViewError } from "./outcome.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { isPreconditionFailure } from "./preconditions.ts";
 import { covering, declared, describe } from "./targets.ts";
-
-const MANAGER_LENGTH: number = 128;
+import { writeObject } from "./write.ts";
 
 /** Writes to objects that a pass has in hand. Each write carries the object's UID. */
 export class Patcher {
+  readonly #site: Site;
   readonly #pass: Pass;
 
-  constructor(pass: Pass) {
-    this.#pass = pass;
+  constructor(site: Site) {
+    this.#site = site;
+    this.#pass = site.pass;
   }
 
   async patch(
@@ -29,17 +29,18 @@ export class Patcher {
     patch: Patch,
     { ifUnchanged = false }: { readonly ifUnchanged?: boolean } = {},
   ): Promise<KubernetesObject> {
-    const { station, client } = this.#pass;
+    const { client } = this.#site;
     this.#assertWritable(kind, object);
     const { uid, resourceVersion } = object.metadata;
     const guarded = withMetadata(patch, ifUnchanged ? { uid, resourceVersion } : { uid });
     const send = (): Promise<KubernetesObject> => client.patch(kind, object.metadata, guarded);
-    return station.cache.write(kind, object.metadata, this.#pass.author(false), send).catch(rethrow(kind, object));
+    const patched = writeObject(this.#site, kind, object.metadata, this.#pass.author(false), send);
+    return this.#pass.saw(kind, await patched.catch(rethrow(kind, object)));
   }
 
   async delete(kind: Kind, object: KubernetesObject, options?: DeleteOptions): Promise<void> {
     this.#assertWritable(kind, object);
-    await deleteObject(this.#pass, kind, object, options);
+    await deleteObject(this.#site, kind, object, options);
   }
 
   async applyFields(
@@ -49,18 +50,19 @@ export class Patcher {
     subresource?: "status",
   ): Promise<KubernetesObject> {
     const pass = this.#pass;
-    const { station, client, memory } = pass;
+    const site = this.#site;
+    const { memory, fieldManager } = pass;
+    const { client, cache } = site;
     const { namespace, name, uid } = object.metadata;
-    const watches = covering(declared(station.watches, kind, ["writes"]), kind, namespace);
+    const watches = covering(declared(site.watches, kind, ["writes"]), kind, namespace);
     if (subresource && !watches.some(({ declaration }) => declaration.status)) {
       throw new TypeError(`ctx.applyStatus needs "writes: [{ kind: ${kind.kind}, status: true }]"`);
     }
-    const body = normalized(kind, fields, { namespace, name });
-    const fieldManager = managerFor(pass);
+    const body = pass.saw(kind, normalized(kind, fields, { namespace, name }));
     const id = `${kindId(kind)} ${uid} ${subresource ?? ""}`;
     const digest = digestOf(body, pass.object);
-    const cached = await watches[0].source.get(pass, object.metadata);
-    const known = (cached?.metadata.uid === uid && (await station.cache.whole(client, kind, cached))) || object;
+    const cached = await watches[0].source.get(site, object.metadata);
+    const known = (cached?.metadata.uid === uid && (await cache.whole(client, kind, cached))) || object;
     const isInPlace = (live: KubernetesObject): boolean => {
       const owned = appliedFields(live, fieldManager, subresource);
       return ownsAll(owned, ownable(body), live) && holdsExactly(owned, ownable(body), live);
@@ -73,7 +75,7 @@ export class Patcher {
       const metadata = { ...body.metadata, uid, resourceVersion };
       // Only the version proves that the change which comes back is ours alone, and so no news to this pass.
       const author = resourceVersion === undefined ? undefined : pass.author(true);
-      return station.cache.write(kind, object.metadata, author, () =>
+      return writeObject(site, kind, object.metadata, author, () =>
         client.apply(kind, { ...body, metadata } as never, { fieldManager, force: true, subresource }),
       );
     };
@@ -86,7 +88,8 @@ export class Patcher {
   }
 
   #assertWritable(kind: Kind, object: KubernetesObject): void {
-    const { watches, ownership } = this.#pass.station;
+    const { watches } = this.#site;
+    const { ownership } = this.#pass.station;
     const writable = covering(declared(watches, kind, ["owns", "writes"]), kind, object.metadata.namespace);
     if (writable.some(({ role }) => role === "writes")) return;
     if (ownership.claimOn(object, this.#pass.object).type === "ours") return;
@@ -97,7 +100,7 @@ export class Patcher {
 }
 
 export async function deleteObject(
-  { station, client }: Pass,
+  { cache, client }: Site,
   kind: Kind,
   object: KubernetesObject,
   { propagationPolicy = "Background", gracePeriodSeconds, ifUnchanged = false }: DeleteOptions = {},
@@ -109,7 +112,7 @@ export async function deleteObject(
     propagationPolicy,
     gracePeriodSeconds,
   };
-  await station.cache
+  await cache
     .delete(kind, object, () => client.delete(kind, object.metadata, options))
     .catch((error: unknown) => {
       // Without a version, a conflict can only mean that the name is a successor's by now.
@@ -135,11 +138,4 @@ function withMetadata(patch: Patch, fields: Readonly<Record<string, string>>): P
     value,
   }));
   return { json: [...guards, ...patch.json] };
-}
-
-/** Each reconciled object applies under a name of its own, so that two of them never remove each other's fields. */
-function managerFor({ station, object }: Pass): string {
-  const name = `${station.operator.name}/${station.controller.name}/${keyOf(object.metadata)}`;
-  if (name.length <= MANAGER_LENGTH) return name;
-  return `${name.slice(0, MANAGER_LENGTH - 17)}~${createHash("sha256").update(name).digest("hex").slice(0, 16)}`;
 }

@@ -19,7 +19,7 @@ export function grantsFor(controller: Controller): Grant[] {
   const { primary, owns, reads, writes } = controller;
   const grants: Grant[] = [grant(primary, READ)];
   // A child that no owner reference can reach brings a finalizer, even without `finalize`.
-  if (controller.finalize || owns.length > 0) grants.push(grant(primary, ["patch"]));
+  if (controller.finalize || owns.length + controller.remote.owns.length > 0) grants.push(grant(primary, ["patch"]));
   if (controller.managesStatus) grants.push(grant(primary, ["patch"], "status"));
   // Some clusters demand this of whoever sets blockOwnerDeletion.
   if (owns.length > 0) grants.push(grant(primary, ["update"], "finalizers"));

@@ -1,19 +1,19 @@
 import { isNewer } from "../cache/resource-version.ts";
-import type { Client } from "../client/client.ts";
 import { hasReason } from "../client/errors.ts";
 import type { JsonPatchOperation, Patch } from "../client/options.ts";
 import { copyJson, sameJson } from "../runtime/json.ts";
 import type { Kind } from "../schema/kind.ts";
 import type { KubernetesObject } from "../schema/object.ts";
 import { StaleViewError } from "./outcome.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { rebase, type Status } from "./status-merge.ts";
 import { describe } from "./targets.ts";
 import { statusOf } from "./triggers.ts";
+import { writeObject } from "./write.ts";
 
 const ATTEMPTS: number = 5;
 
-/** The runtime's own writes to the reconciled object: its status and its finalizer. They go one at a time. */
+/** The runtime's own writes to the reconciled object: its status, finalizer and annotations. They go one at a time. */
 export class PrimaryWriter {
   readonly #pass: Pass;
   readonly #kind: Kind;
@@ -33,11 +33,11 @@ export class PrimaryWriter {
     return this.#saved;
   }
 
-  saveStatus(client: Client, draft: Status): Promise<void> {
+  saveStatus(site: Site, draft: Status): Promise<void> {
     const status = copyJson(draft);
     return this.#inTurn(async () => {
       if (sameJson(status, this.#saved)) return;
-      await this.#update(client, "status", (latest) => {
+      await this.#update(site, "status", (latest) => {
         const value = rebase(this.#saved, status, statusOf(latest));
         if (!value) throw new StaleViewError(`Someone else changed the status of ${this.#name}`);
         return sameJson(value, statusOf(latest)) ? undefined : { path: "/status", value };
@@ -47,14 +47,25 @@ export class PrimaryWriter {
     });
   }
 
-  setFinalizer(client: Client, present: boolean): Promise<void> {
+  setFinalizer(site: Site, present: boolean): Promise<void> {
     const { finalizer } = this.#pass.station.ownership;
     return this.#inTurn(() =>
-      this.#update(client, undefined, ({ metadata: { finalizers = [], deletionTimestamp } }) => {
+      this.#update(site, undefined, ({ metadata: { finalizers = [], deletionTimestamp } }) => {
         if (finalizers.includes(finalizer) === present) return undefined;
         if (present && deletionTimestamp) throw new StaleViewError(`${this.#name} is being deleted`);
         const value = present ? [...finalizers, finalizer] : finalizers.filter((each) => each !== finalizer);
         return { path: "/metadata/finalizers", value };
+      }),
+    );
+  }
+
+  /** Sets one annotation to what `change` makes of its present value. `undefined` stands for none. */
+  annotate(site: Site, key: string, change: (value: string | undefined) => string | undefined): Promise<void> {
+    return this.#inTurn(() =>
+      this.#update(site, undefined, ({ metadata: { annotations } }) => {
+        const value = change(annotations?.[key]);
+        if (value === annotations?.[key]) return undefined;
+        return { path: "/metadata/annotations", value: { ...annotations, [key]: value } };
       }),
     );
   }
@@ -71,13 +82,13 @@ export class PrimaryWriter {
 
   /** Replaces one value of the very version that `change` was shown, trying again on a newer one. */
   async #update(
-    client: Client,
+    site: Site,
     subresource: "status" | undefined,
     change: (latest: KubernetesObject) => { readonly path: string; readonly value: unknown } | undefined,
   ): Promise<void> {
     const { station, object } = this.#pass;
     const { metadata: name } = object;
-    const cached = station.watches.primary.source.peek(name);
+    const cached = station.primary.peek(name);
     let latest: KubernetesObject | undefined =
       cached && isNewer(cached.metadata.resourceVersion, this.#latest.metadata.resourceVersion) ? cached : this.#latest;
     for (let attempt = 1; attempt <= ATTEMPTS && latest?.metadata.uid === name.uid; attempt++) {
@@ -90,13 +101,13 @@ export class PrimaryWriter {
       };
       const patch: Patch = { json: [guard, { op: "add", ...operation }] };
       try {
-        this.#latest = await station.cache.write(this.#kind, name, this.#pass.author(true), () =>
-          client.patch(this.#kind, name, patch, { subresource }),
+        this.#latest = await writeObject(site, this.#kind, name, this.#pass.author(true), () =>
+          site.client.patch(this.#kind, name, patch, { subresource }),
         );
         return;
       } catch (error) {
         if (!hasReason(error, "Conflict") && !hasReason(error, "NotFound")) throw error;
-        latest = await station.cache.live(client, this.#kind, name);
+        latest = await site.cache.live(site.client, this.#kind, name);
         // The object is there, so it is the subresource that is not: the installed CRD is older than the code.
         if (hasReason(error, "NotFound") && latest?.metadata.uid === name.uid) throw error;
       }

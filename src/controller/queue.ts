@@ -4,11 +4,17 @@ import type { Clock } from "../runtime/clock.ts";
 /** `low` is for the list at start-up, which must not hold up what users change meanwhile. */
 export type Priority = "normal" | "low";
 
+export interface Turn {
+  readonly waitedMs: number;
+  /** Lets another key start in this one's place. This key still never runs twice at once. */
+  readonly leave: () => void;
+}
+
 export interface QueueOptions {
   readonly concurrency: number;
   readonly clock: Clock;
   /** Never called twice at once for one key. If it throws, the key is retried with backoff. */
-  readonly run: (key: string, waitedMs: number) => Promise<void>;
+  readonly run: (key: string, turn: Turn) => Promise<void>;
 }
 
 interface Entry {
@@ -49,6 +55,8 @@ export class WorkQueue {
   /** Keys that are due. Those that are also running join a line when that run ends. */
   readonly #due: Map<string, Entry> = new Map();
   readonly #running: Map<string, Promise<void>> = new Map();
+  /** Those of the runs that count against the concurrency. */
+  readonly #working: Set<Entry> = new Set();
   readonly #timers: Map<string, { readonly at: number; readonly cancel: () => void }> = new Map();
   readonly #failures: Map<string, number> = new Map();
   #state: "new" | "started" | "stopped" = "new";
@@ -59,14 +67,23 @@ export class WorkQueue {
     this.#options = options;
   }
 
-  add(key: string, priority: Priority = "normal"): void {
+  get depth(): Record<Priority, number> {
+    const depth = { normal: 0, low: 0 };
+    for (const { priority } of this.#due.values()) depth[priority]++;
+    return depth;
+  }
+
+  /** Says whether the key was not already waiting. */
+  add(key: string, priority: Priority = "normal"): boolean {
     const due = this.#due.get(key);
-    if (this.#state === "stopped" || (due && (due.priority === "normal" || priority === "low"))) return;
+    if (this.#state === "stopped" || (due && (due.priority === "normal" || priority === "low"))) return false;
     const entry: Entry = { key, priority, since: due?.since ?? this.#options.clock.monotonic() };
     this.#due.set(key, entry);
-    if (this.#running.has(key)) return;
-    this.#lines[priority].push(entry);
-    this.#pumpSoon();
+    if (!this.#running.has(key)) {
+      this.#lines[priority].push(entry);
+      this.#pumpSoon();
+    }
+    return !due;
   }
 
   /** Runs the key no later than this. The earliest call wins, and any run of the key uses it up. */
@@ -105,7 +122,7 @@ export class WorkQueue {
   }
 
   #pump(): void {
-    while (this.#state === "started" && this.#running.size < this.#options.concurrency) {
+    while (this.#state === "started" && this.#working.size < this.#options.concurrency) {
       const { normal, low } = this.#lines;
       const [first, second] = this.#turn % LOW_TURN === LOW_TURN - 1 ? [low, normal] : [normal, low];
       const entry = first.take(this.#due) ?? second.take(this.#due);
@@ -115,6 +132,7 @@ export class WorkQueue {
       this.#due.delete(key);
       this.#timers.get(key)?.cancel();
       this.#timers.delete(key);
+      this.#working.add(entry);
       this.#running.set(
         key,
         Promise.resolve(entry).then((taken) => this.#run(taken)),
@@ -122,9 +140,14 @@ export class WorkQueue {
     }
   }
 
-  async #run({ key, since }: Entry): Promise<void> {
+  async #run(entry: Entry): Promise<void> {
+    const { key, since } = entry;
+    const leave = (): void => {
+      this.#working.delete(entry);
+      this.#pumpSoon();
+    };
     try {
-      await this.#options.run(key, this.#options.clock.monotonic() - since);
+      await this.#options.run(key, { waitedMs: this.#options.clock.monotonic() - since, leave });
       this.#failures.delete(key);
     } catch {
       const failures = (this.#failures.get(key) ?? 0) + 1;
@@ -134,6 +157,6 @@ export class WorkQueue {
     this.#running.delete(key);
     const again = this.#due.get(key);
     if (again) this.#lines[again.priority].push(again);
-    this.#pumpSoon();
+    leave();
   }
 }

@@ -4,7 +4,7 @@ import { type Kind, kindId } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import { formatSelector, matcherFor, type Selector } from "../schema/selector.ts";
 import type { ListOptions, Reference } from "./context.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { covering, declared, describe, nameFor, namespaceFor } from "./targets.ts";
 import type { Role, Watch } from "./watches.ts";
 
@@ -14,28 +14,33 @@ const FETCHES_AT_ONCE: number = 8;
 
 /** Answers a pass's reads from the cache. Each is registered before it is answered, so no change can slip between. */
 export class Reader {
+  readonly #site: Site;
   readonly #pass: Pass;
 
-  constructor(pass: Pass) {
-    this.#pass = pass;
+  constructor(site: Site) {
+    this.#site = site;
+    this.#pass = site.pass;
   }
 
   async get(kind: Kind, reference: Reference): Promise<KubernetesObject | undefined> {
     const pass = this.#pass;
-    const { cache } = pass.station;
+    const site = this.#site;
+    const { cache, client } = site;
     const name = nameFor(kind, reference, pass.object);
-    const watches = covering(declared(pass.station.watches, kind, READING_ROLES), kind, name.namespace);
-    pass.track(kindId(kind), { type: "get", name });
+    const watches = covering(declared(site.watches, kind, READING_ROLES), kind, name.namespace);
+    pass.track(site.id + kindId(kind), { type: "get", name });
     let found: KubernetesObject | undefined;
     for (const watch of watches) {
-      const object = await watch.source.get(pass, name);
+      const object = await watch.source.get(site, name);
       if (object && this.#shows(watch, object)) found = newerOf(found, object);
     }
     const wide = watches.filter(({ role }) => role !== "owns");
     const mayBeOutside = wide.length > 0 && wide.every(({ source }) => formatSelector(source.selector ?? {}) !== "");
-    if (found) found = await cache.whole(pass.client, kind, found);
-    else if (mayBeOutside) found = await cache.live(pass.client, kind, name);
-    if (!found || watches.some((watch) => watch.source.selects(found) && this.#shows(watch, found))) return found;
+    if (found) found = await cache.whole(client, kind, found);
+    else if (mayBeOutside) found = await cache.live(client, kind, name);
+    if (!found || watches.some((watch) => watch.source.selects(found) && this.#shows(watch, found))) {
+      return pass.saw(kind, found);
+    }
     if (wide.length === 0) return undefined;
     const selectors = wide.map(({ source }) => `"${formatSelector(source.selector ?? {})}"`).join(" or ");
     throw new RangeError(`${describe(kind, name)} exists, but outside the declared selector ${selectors}`);
@@ -44,35 +49,37 @@ export class Reader {
   async list(kind: Kind, options: ListOptions = {}): Promise<KubernetesObject[]> {
     const matches = matcherFor(selectorIn(options, "selector") ?? {});
     const listed = await this.#listCached(kind, options);
-    const { client, station } = this.#pass;
+    const { client, cache } = this.#site;
     const objects: KubernetesObject[] = [];
     for (let at = 0; at < listed.length; at += FETCHES_AT_ONCE) {
-      const batch = listed.slice(at, at + FETCHES_AT_ONCE).map((object) => station.cache.whole(client, kind, object));
-      for (const object of await Promise.all(batch))
-        if (object && matches(object.metadata.labels)) objects.push(object);
+      const batch = listed.slice(at, at + FETCHES_AT_ONCE).map((object) => cache.whole(client, kind, object));
+      for (const object of await Promise.all(batch)) {
+        if (object && matches(object.metadata.labels)) objects.push(this.#pass.saw(kind, object));
+      }
     }
     return objects;
   }
 
   async installed(kind: Kind): Promise<boolean> {
-    for (const { source } of declared(this.#pass.station.watches, kind, READING_ROLES)) {
-      if (!(await source.installed(this.#pass))) return false;
+    for (const { source } of declared(this.#site.watches, kind, READING_ROLES)) {
+      if (!(await source.installed(this.#site, this.#pass.object.metadata.namespace))) return false;
     }
     return true;
   }
 
   async #listCached(kind: Kind, options: ListOptions): Promise<KubernetesObject[]> {
     const pass = this.#pass;
+    const site = this.#site;
     const selector = selectorIn(options, "selector") ?? {};
     const namespaceSelector = selectorIn(options, "namespaceSelector");
     const across = options.allNamespaces || namespaceSelector !== undefined;
     if (across && options.namespace)
       throw new TypeError("Pass either a namespace, or allNamespaces or namespaceSelector");
     const namespace = across ? undefined : namespaceFor(kind, options.namespace, pass.object);
-    const watches = covering(declared(pass.station.watches, kind, READING_ROLES), kind, namespace);
+    const watches = covering(declared(site.watches, kind, READING_ROLES), kind, namespace);
     const childrenOnly = watches.every(({ role }) => role === "owns");
     pass.track(
-      kindId(kind),
+      site.id + kindId(kind),
       childrenOnly ? { type: "children", owner: pass.key } : { type: "list", namespace, selector },
     );
 
@@ -83,8 +90,8 @@ export class Reader {
     const found = new Map<string, KubernetesObject>();
     for (const watch of watches) {
       const objects = await (watch.role === "owns"
-        ? watch.source.find(pass, pass.station.ownership.ownerKeyOf, pass.key)
-        : watch.source.list(pass, namespace));
+        ? watch.source.find(site, pass.station.ownership.ownerKeyOf, pass.key, namespace)
+        : watch.source.list(site, namespace));
       for (const object of objects) {
         const { metadata } = object;
         if (namespace ? metadata.namespace !== namespace : namespaces && !namespaces.has(metadata.namespace)) continue;

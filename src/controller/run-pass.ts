@@ -1,4 +1,3 @@
-import type { Client } from "../client/client.ts";
 import { hasReason } from "../client/errors.ts";
 import { abortable } from "../runtime/abortable.ts";
 import { messageOf } from "../runtime/errors.ts";
@@ -8,10 +7,12 @@ import type { KubernetesObject } from "../schema/object.ts";
 import { tiedChildren } from "./children.ts";
 import { findCondition } from "./conditions.ts";
 import { BlockedError, type Outcome, outcomeOfError, StaleViewError, TerminalError } from "./outcome.ts";
-import type { Pass } from "./pass.ts";
+import type { Pass, Site } from "./pass.ts";
 import { contextFor, momentOf } from "./pass-context.ts";
 import { deleteObject } from "./patcher.ts";
 import { PrimaryWriter } from "./primary.ts";
+import { recordedClusters, siteAt } from "./remote-site.ts";
+import { joinShard } from "./shard.ts";
 import { Draft } from "./status-draft.ts";
 import { differsOnlyInMessages } from "./status-merge.ts";
 import { describe } from "./targets.ts";
@@ -22,32 +23,30 @@ export const ERRORS_LAST_MS: number = 120_000;
 /** A status in which only a condition's message changed is written at most this often. */
 const MESSAGE_INTERVAL_MS: number = 10_000;
 
-class TimeoutError extends Error {
-  override readonly name: string = "TimeoutError";
-}
-
 /** Runs the author's code on one object, then records how it ended. It never throws. */
 export async function runPass(pass: Pass): Promise<Outcome> {
-  const { controller, clock, reads, client, events } = pass.station;
+  const { controller, clock, reads, remotes, events } = pass.station;
   const primary = new PrimaryWriter(pass);
   const draft = controller.managesStatus ? new Draft(statusOf(pass.object)) : undefined;
-  const cancelTimeout = clock.after(controller.timeoutMs, () =>
-    pass.abort(new TimeoutError(`The pass did not end within its time-out of ${controller.timeoutMs / 1000} s`)),
-  );
+  const cancelTimeout = clock.after(controller.timeoutMs, () => {
+    pass.timedOut = true;
+    pass.abort(new Error(`The pass did not end within its time-out of ${controller.timeoutMs / 1000} s`));
+  });
   let outcome: Outcome;
   try {
     await abortable(act(pass, primary, draft), pass.signal);
     outcome = pass.waiting ? { type: "waiting", ...pass.waiting } : { type: "ready" };
     reads.retain(pass.key, pass.readIds);
+    remotes.retain(pass.key, pass.remoteIds);
   } catch (error) {
-    const isStopping = pass.interrupted && !(pass.signal.reason instanceof TimeoutError);
-    outcome = isStopping ? { type: "unfinished" } : outcomeOfError(error);
+    outcome = pass.interrupted && !pass.timedOut ? { type: "unfinished" } : outcomeOfError(error, pass.scrubber.scrub);
   }
   await pass.end();
   cancelTimeout();
+  if (pass.station.term.signal.aborted) return { type: "unfinished" };
 
   const stalled = findCondition(statusOf(pass.object).conditions, "Stalled");
-  outcome = await record(pass, client, primary, draft, outcome);
+  outcome = await record(pass, primary, draft, outcome);
   if (outcome.type === "failed") {
     events.record(pass.object, { type: "Warning", reason: "ReconcileError", message: outcome.message });
   } else if (outcome.type === "stalled") {
@@ -60,9 +59,10 @@ export async function runPass(pass: Pass): Promise<Outcome> {
 async function act(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined): Promise<void> {
   const { reconcile, finalize } = pass.station.controller;
   const ctx = contextFor(pass, primary, draft) as never;
+  await joinShard(pass, primary);
   if (!pass.object.metadata.deletionTimestamp) {
     const object = validated(pass);
-    if (finalize) await primary.setFinalizer(pass.client, true);
+    if (finalize) await primary.setFinalizer(pass.home, true);
     await reconcile(object as never, ctx);
     return;
   }
@@ -85,54 +85,56 @@ function validated({ object, station }: Pass): KubernetesObject {
 
 /** The garbage collector removes the children that have an owner reference. These are the others. */
 async function removeTrackedChildren(pass: Pass): Promise<void> {
-  const { watches, ownership } = pass.station;
-  let lingering: string | undefined;
-  for (const { source } of watches.all.filter(({ role }) => role === "owns")) {
-    for (const child of await tiedChildren(pass, source)) {
-      if (ownership.tieOf(child, pass.object) !== "tracked") continue;
-      if (!child.metadata.deletionTimestamp) await deleteObject(pass, source.kind, child);
-      if (await source.get(pass, child.metadata)) lingering = describe(source.kind, child.metadata);
-    }
+  let lingering = await removeTrackedIn(pass.home);
+  for (const address of recordedClusters(pass.object.metadata.annotations?.[pass.station.ownership.clustersKey])) {
+    lingering = (await removeTrackedIn(await siteAt(pass, address))) ?? lingering;
   }
   if (lingering) throw new BlockedError("DeletingChildren", `${lingering} is still being deleted`);
+}
+
+/** Names a child that is not gone yet, if there is one. */
+async function removeTrackedIn(site: Site): Promise<string | undefined> {
+  const { object, station } = site.pass;
+  let lingering: string | undefined;
+  for (const { source } of site.watches.all.filter(({ role }) => role === "owns")) {
+    for (const child of await tiedChildren(site, source)) {
+      if (station.ownership.tieOf(child, object) !== "tracked") continue;
+      if (!child.metadata.deletionTimestamp) await deleteObject(site, source.kind, child);
+      if (await source.get(site, child.metadata)) lingering = describe(source.kind, child.metadata);
+    }
+  }
+  return lingering;
 }
 
 /** Writes the status, and after a finished `finalize` removes the finalizer. A failure here becomes the outcome. */
 async function record(
   pass: Pass,
-  client: Client,
   primary: PrimaryWriter,
   draft: Draft | undefined,
   outcome: Outcome,
 ): Promise<Outcome> {
   try {
     const finalized = pass.object.metadata.deletionTimestamp !== undefined && outcome.type === "ready";
-    if (draft) await writeStatus(pass, client, primary, draft, finalized ? { type: "unfinished" } : outcome);
-    if (finalized) await primary.setFinalizer(client, false);
+    if (draft) await writeStatus(pass, primary, draft, finalized ? { type: "unfinished" } : outcome);
+    if (finalized) await primary.setFinalizer(pass.afterwards, false);
     return outcome;
   } catch (error) {
-    if (error instanceof StaleViewError) return { type: "unfinished" };
-    const failure: Outcome = { type: "failed", message: messageOf(error), error };
+    if (error instanceof StaleViewError || pass.station.term.signal.aborted) return { type: "unfinished" };
+    const failure: Outcome = { type: "failed", message: pass.scrubber.scrub(messageOf(error)), error };
     // A draft that the server refuses must not hide the refusal: report it on the status as it is stored.
     if (draft && (hasReason(error, "Invalid") || hasReason(error, "BadRequest") || error instanceof TypeError)) {
-      await writeStatus(pass, client, primary, new Draft(primary.savedStatus), failure).catch(() => {});
+      await writeStatus(pass, primary, new Draft(primary.savedStatus), failure).catch(() => {});
     }
     return failure;
   }
 }
 
-async function writeStatus(
-  pass: Pass,
-  client: Client,
-  primary: PrimaryWriter,
-  draft: Draft,
-  outcome: Outcome,
-): Promise<void> {
+async function writeStatus(pass: Pass, primary: PrimaryWriter, draft: Draft, outcome: Outcome): Promise<void> {
   const { failingSince, statusWrittenAt } = pass.memory;
   const now = pass.station.clock.monotonic();
   const errorLasts = failingSince !== undefined && now - failingSince >= ERRORS_LAST_MS;
   const status = draft.concluded(outcome, errorLasts, momentOf(pass));
   const tooSoonByMs = statusWrittenAt === undefined ? 0 : statusWrittenAt + MESSAGE_INTERVAL_MS - now;
   if (tooSoonByMs > 0 && differsOnlyInMessages(primary.savedStatus, status)) pass.requeueIn(tooSoonByMs);
-  else await primary.saveStatus(client, status);
+  else await primary.saveStatus(pass.afterwards, status);
 }

@@ -20,8 +20,9 @@ test("a wait polls less and less often, and afresh for a new reason or generatio
   expect(delays(...Array(30).fill(again)).at(-1)).toBeLessThanOrEqual(66);
 });
 
-test("a requeue replaces the polling of a wait", () => {
+test("a requeue replaces the polling of the author's wait, never of the runtime's", () => {
   expect(delays({ outcome: waiting, requeueAt: 900_000 })).toEqual([900]);
+  expect(delays({ outcome: { ...waiting, poll: true }, requeueAt: 900_000 })).toEqual([1]);
 });
 
 test("Ready and Stalled objects rest, but a stalled finalize is retried slowly", () => {

@@ -34,7 +34,7 @@ export function nextPassInMs(
     case "ready":
       return deleting ? undefined : asked;
     case "waiting":
-      return asked ?? backoffMs(WAIT_BACKOFF, count);
+      return outcome.poll || asked === undefined ? sooner(WAIT_BACKOFF) : asked;
     case "stalled":
       return outcome.retry || deleting ? sooner(STALLED_BACKOFF) : asked;
     case "unfinished":

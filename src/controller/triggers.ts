@@ -5,6 +5,7 @@ import type { KubernetesObject } from "../schema/object.ts";
 import type { Cause } from "./context.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Controller } from "./define-controller.ts";
+import type { Ownership } from "./ownership.ts";
 import type { Status } from "./status-merge.ts";
 
 export function statusOf(object: KubernetesObject): Status {
@@ -14,7 +15,7 @@ export function statusOf(object: KubernetesObject): Status {
 /** Whether an update of a reconciled object calls for a pass. `bookkeeping` is the runtime's own write to it. */
 export function isWorthAPass(
   controller: Controller,
-  finalizer: string,
+  { finalizer }: Ownership,
   old: KubernetesObject,
   current: KubernetesObject,
   bookkeeping: boolean,

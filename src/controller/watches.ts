@@ -4,41 +4,42 @@ import { Source } from "../cache/source.ts";
 import { Multimap } from "../runtime/multimap.ts";
 import { type Kind, kindId } from "../schema/kind.ts";
 import { allOf, type Selector } from "../schema/selector.ts";
-import type { Declaration } from "./declaration.ts";
-import type { Controller, WriteDeclaration } from "./define-controller.ts";
+import type { Declaration, Declarations, WriteDeclaration } from "./declaration.ts";
 
-export type Role = "primary" | "owns" | "reads" | "writes";
+export type Role = "primary" | keyof Declarations;
 
-export interface Watch {
+interface Wanted {
   readonly role: Role;
   readonly declaration: WriteDeclaration;
+}
+
+export interface Watch extends Wanted {
   readonly source: Source;
 }
 
-/** The watches that one controller's declarations give. */
+export function declarationsOf(declarations: Declarations): Wanted[] {
+  return (["owns", "reads", "writes"] as const).flatMap((role) =>
+    declarations[role].map((declaration) => ({ role, declaration })),
+  );
+}
+
+/** The watches that one controller's declarations give in one cluster. */
 export class Watches {
-  readonly primary: Watch;
   readonly all: readonly Watch[];
   readonly #byKind: Multimap<string, Watch> = new Multimap();
 
   constructor(
-    controller: Controller,
+    wanted: readonly Wanted[],
     cache: Cache,
-    childLabel: Selector,
+    childLabels: Selector,
     subscriberFor: (role: Role, declaration: Declaration) => Subscriber,
   ) {
-    const watchFor = (role: Role, declaration: Declaration): Watch => {
-      const selector = role === "owns" ? allOf(childLabel, declaration.selector ?? {}) : declaration.selector;
+    this.all = wanted.map(({ role, declaration }) => {
+      const selector = role === "owns" ? allOf(childLabels, declaration.selector ?? {}) : declaration.selector;
       const source = new Source(cache, { ...declaration, selector }, subscriberFor(role, declaration));
-      const watch: Watch = { role, declaration, source };
-      this.#byKind.add(kindId(declaration.kind), watch);
-      return watch;
-    };
-    this.primary = watchFor("primary", controller.primary);
-    const others = (["owns", "reads", "writes"] as const).flatMap((role) =>
-      controller[role].map((declaration) => watchFor(role, declaration)),
-    );
-    this.all = [this.primary, ...others];
+      return { role, declaration, source };
+    });
+    for (const watch of this.all) this.#byKind.add(kindId(watch.declaration.kind), watch);
   }
 
   /** Starts the watches, or moves them, given the operator's namespaces (`undefined` for all). */

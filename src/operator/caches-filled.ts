@@ -21,8 +21,14 @@ export async function cachesFilled(cache: Cache, clock: Clock, signal: AbortSign
     };
     check();
   });
-  const filled = Promise.all(cache.mirrors.map(({ whenFilled }) => whenFilled));
-  await abortable(Promise.race([filled, failed]), signal).finally(() => cancel());
+  await abortable(Promise.race([allFilled(cache), failed]), signal).finally(() => cancel());
+}
+
+/** The list of namespaces can bring more watches when it fills, and can take some away. */
+async function allFilled(cache: Cache): Promise<void> {
+  while (cache.mirrors.some(({ filled }) => !filled)) {
+    await Promise.allSettled(cache.mirrors.map(({ whenFilled }) => whenFilled));
+  }
 }
 
 function isStuck({ filled, outage }: Mirror, now: number): boolean {

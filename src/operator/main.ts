@@ -2,8 +2,10 @@ import { once } from "node:events";
 import type { Client } from "../client/client.ts";
 import { connect } from "../client/connect.ts";
 import { messageOf } from "../runtime/errors.ts";
+import type { Logger } from "../runtime/log.ts";
 import { createLogger } from "../runtime/logger.ts";
 import type { Operator } from "./define-operator.ts";
+import { servePages } from "./pages.ts";
 import { helpFor, parseSettings, type Settings } from "./settings.ts";
 import { startOperator } from "./start.ts";
 
@@ -21,7 +23,7 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
     return 0;
   }
 
-  const log = createLogger({ level: settings.logLevel });
+  const log = createLogger({ level: settings.logLevel, format: settings.logFormat });
   const shutdown = new AbortController();
   const { signal } = shutdown;
   const stop = (): void => shutdown.abort();
@@ -30,10 +32,13 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
   process.on("SIGINT", stop).on("SIGTERM", stop).on("unhandledRejection", survive);
   let client: Client | undefined;
   try {
-    const { kubeconfig, context, namespaces } = settings;
+    const { kubeconfig, context } = settings;
     client = await connect({ kubeconfig, context, userAgent: operator.name, log });
     const operatorNamespace = process.env.POD_NAMESPACE;
-    const running = await startOperator(operator, { client, namespaces, operatorNamespace, log, signal });
+    const metricsAddress = settings.metricsAddress ?? (await ifFree(":8080", "--metrics-bind-address", log));
+    const healthAddress = settings.healthAddress ?? (await ifFree(":8081", "--health-probe-bind-address", log));
+    const options = { ...settings, client, operatorNamespace, metricsAddress, healthAddress, log, signal };
+    const running = await startOperator(operator, options);
     if (!signal.aborted) await once(signal, "abort");
     log.info("stopping");
     await running.stop();
@@ -44,5 +49,16 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
   } finally {
     await client?.close();
     process.off("SIGINT", stop).off("SIGTERM", stop).off("unhandledRejection", survive);
+  }
+}
+
+/** A busy port is an error when a flag named it. On a developer's machine the default one is often taken. */
+async function ifFree(address: string, flag: string, log: Logger): Promise<string | undefined> {
+  try {
+    await (await servePages(new Map(), { host: undefined, port: Number(address.slice(1)) })).close();
+    return address;
+  } catch {
+    log.warn(`${address} is taken, so nothing is served there: choose another address with ${flag}`);
+    return undefined;
   }
 }

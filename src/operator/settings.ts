@@ -1,35 +1,74 @@
 import { parseArgs } from "node:util";
-import type { LogLevel } from "../runtime/logger.ts";
+import { messageOf } from "../runtime/errors.ts";
+import { parseBindAddress } from "../runtime/listener.ts";
+import type { LogFormat, LogLevel } from "../runtime/logger.ts";
 import { isDnsLabel } from "../schema/names.ts";
+import { parseSelector } from "../schema/selector.ts";
+import { type ElectionOptions, leaseFor } from "./election-options.ts";
 import { FLAGS } from "./flags.ts";
+import type { Scope } from "./scope.ts";
 
-export interface Settings {
+export interface Settings extends Scope {
   readonly help: boolean;
-  /** `undefined` for all. */
-  readonly namespaces: readonly string[] | undefined;
+  readonly leaderElection: ElectionOptions | undefined;
+  /** `undefined` where the flag was not given. */
+  readonly metricsAddress: string | undefined;
+  readonly healthAddress: string | undefined;
   readonly kubeconfig: string | undefined;
   readonly context: string | undefined;
-  readonly logLevel: LogLevel;
+  readonly logLevel: LogLevel | undefined;
+  readonly logFormat: LogFormat | undefined;
 }
-
-const LEVELS: readonly LogLevel[] = ["debug", "info", "warn", "error"];
 
 /** Reads an operator's command line, or throws an error that says what to write. */
 export function parseSettings(argv: readonly string[]): Settings {
   const options = Object.fromEntries(
     FLAGS.map(({ name, value }) => [name, { type: value ? "string" : "boolean", multiple: true } as const]),
   );
-  const parsed = parseArgs({ args: [...argv], options: { ...options, help: { type: "boolean", short: "h" } } });
+  // Manifests for Go operators write switches this way.
+  const args = argv
+    .filter((arg) => arg !== "--leader-elect=false")
+    .map((arg) => arg.replace(/^(--leader-elect)=true$/, "$1"));
+  const parsed = parseArgs({ args, options: { ...options, help: { type: "boolean", short: "h" } } });
   const all = (name: string): string[] => (parsed.values as Record<string, string[] | undefined>)[name] ?? [];
-  const last = (name: string): string | undefined => all(name).at(-1);
-  const logLevel = LEVELS.find((level) => level === (last("log-level") ?? "info"));
-  if (!logLevel) throw new RangeError(`--log-level must be one of ${LEVELS.join(", ")}`);
+  const last = (name: string, check?: (text: string) => unknown): string | undefined => {
+    const text = all(name).at(-1);
+    try {
+      if (text !== undefined) check?.(text);
+      return text;
+    } catch (error) {
+      throw new RangeError(`--${name}: ${messageOf(error)}`);
+    }
+  };
+  const oneOf = <Word extends string>(name: string, ...words: Word[]): Word | undefined => {
+    const word = words.find((each) => each === last(name));
+    if (word === last(name)) return word;
+    throw new RangeError(`--${name} must be one of ${words.join(", ")}`);
+  };
+
+  const election: ElectionOptions = {
+    id: last("leader-election-id"),
+    namespace: last("leader-election-namespace"),
+    leaseDuration: last("leader-elect-lease-duration"),
+  };
+  leaseFor("operator", "default", {}, election);
+  const namespaces = namespacesIn(all("watch-namespace"));
+  const namespaceSelector = last("watch-namespace-selector", parseSelector);
+  if (namespaces && namespaceSelector !== undefined) {
+    throw new RangeError("Give either --watch-namespace or --watch-namespace-selector, not both");
+  }
   return {
     help: parsed.values.help === true,
-    namespaces: namespacesIn(all("watch-namespace")),
+    namespaces,
+    namespaceSelector,
+    selector: last("watch-selector", parseSelector),
+    leaderElection: all("leader-elect").length > 0 ? election : undefined,
+    metricsAddress: last("metrics-bind-address", parseBindAddress),
+    healthAddress: last("health-probe-bind-address", parseBindAddress),
     kubeconfig: last("kubeconfig"),
     context: last("context"),
-    logLevel,
+    logLevel: oneOf("log-level", "debug", "info", "warn", "error"),
+    logFormat: oneOf("log-format", "json", "text"),
   };
 }
 

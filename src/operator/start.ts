@@ -1,22 +1,38 @@
-import { setMaxListeners } from "node:events";
+import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { Cache } from "../cache/cache.ts";
 import type { Client } from "../client/client.ts";
-import { EventRecorder } from "../controller/events.ts";
-import type { Environment } from "../controller/pass.ts";
 import { Runner } from "../controller/runner.ts";
+import type { Environment } from "../controller/station.ts";
+import { traceRequests } from "../controller/tracing.ts";
+import { Elector } from "../election/elector.ts";
+import { abortable } from "../runtime/abortable.ts";
+import type { Check } from "../runtime/check.ts";
 import { type Clock, systemClock } from "../runtime/clock.ts";
+import { parseBindAddress } from "../runtime/listener.ts";
 import type { Logger } from "../runtime/log.ts";
 import { createLogger } from "../runtime/logger.ts";
+import { Meters } from "../runtime/meters.ts";
+import type { Term } from "../runtime/term.ts";
 import { cachesFilled } from "./caches-filled.ts";
 import type { Operator } from "./define-operator.ts";
+import { type ElectionOptions, leaseFor } from "./election-options.ts";
+import { checkOf, liveness, readiness } from "./health.ts";
+import { Leadership } from "./leadership.ts";
+import { meterElection, meterProcess, meterWatches, metricsPage, requestCounter } from "./operator-meters.ts";
+import { type Routes, servePages } from "./pages.ts";
+import { followScope, type Scope, shardOf } from "./scope.ts";
 
-export interface StartOptions {
+export interface StartOptions extends Scope {
   readonly client: Client;
-  /** The namespaces to watch. All of them unless given. */
-  readonly namespaces?: readonly string[] | undefined;
   /** What `ctx.operatorNamespace` gives. The client's namespace unless given. */
   readonly operatorNamespace?: string | undefined;
+  /** With this, even empty, it reconciles only while it holds a Lease. */
+  readonly leaderElection?: ElectionOptions | undefined;
+  /** Where `/metrics` is served, as `:8080`. Nowhere unless given. */
+  readonly metricsAddress?: string | undefined;
+  /** Where `/healthz` and `/readyz` are served. Nowhere unless given. */
+  readonly healthAddress?: string | undefined;
   readonly log?: Logger | undefined;
   readonly clock?: Clock | undefined;
   /** Gives up on starting. It has no effect once the operator runs. */
@@ -24,50 +40,129 @@ export interface StartOptions {
 }
 
 export interface RunningOperator {
-  /** Lets the passes that run finish, for up to 10 seconds, and ends every watch. It leaves the client open. */
+  /** The ports that it listens on. */
+  readonly ports: { readonly metrics: number | undefined; readonly health: number | undefined };
+  /**
+   * Lets the passes that run finish, for up to 10 seconds, releases the lease and ends every watch.
+   * It leaves the client open.
+   */
   stop(): Promise<void>;
 }
 
-const DRAIN_MS: number = 10_000;
-
-/** Runs an operator in this process. Resolves once its caches are filled and it has begun to reconcile. */
+/** Runs an operator in this process. Resolves once its caches are filled, whether it then leads or stands by. */
 export async function startOperator(operator: Operator, options: StartOptions): Promise<RunningOperator> {
-  const { clock = systemClock, log = createLogger(), namespaces } = options;
-  const life = new AbortController();
-  setMaxListeners(0, life.signal);
-  const client = options.client.with({ signal: life.signal, fieldManager: operator.name });
-  const cache = new Cache(options.client, { manager: operator.name, log, clock });
-  const instance = process.env.POD_NAME ?? hostname();
-  const events = new EventRecorder(client, { reporter: `${operator.group}/${operator.name}`, instance, log, clock });
-  const operatorNamespace = options.operatorNamespace ?? client.namespace;
-  const environment: Environment = { operator, operatorNamespace, client, cache, events, log, clock };
-  const runners = operator.controllers.map((controller) => new Runner(controller, environment, life.signal));
-
+  const undo: (() => unknown)[] = [];
   let stopped: Promise<void> | undefined;
-  const stop = async (): Promise<void> => {
-    const end = (): void => life.abort(new Error("The operator has stopped"));
-    const cancelDeadline = clock.after(DRAIN_MS, end);
-    await Promise.all(runners.map((runner) => runner.drain()));
-    await events.close();
-    cancelDeadline();
-    end();
-    for (const { watches } of runners) watches.close();
-    await cache.drained();
+  const stop = (): Promise<void> => {
+    stopped ??= undo.reduceRight<Promise<void>>(
+      (done, step) => done.then(async () => void (await step())),
+      Promise.resolve(),
+    );
+    return stopped;
   };
-
-  for (const { watches } of runners) watches.follow(namespaces);
   try {
-    await cachesFilled(cache, clock, options.signal ?? life.signal);
+    return { ports: await assemble(operator, options, (step) => undo.push(step)), stop };
   } catch (error) {
     await stop();
     throw error;
   }
-  for (const runner of runners) runner.start();
-  log.info("started", { operator: operator.name, namespaces: namespaces ?? "*" });
-  return {
-    stop(): Promise<void> {
-      stopped ??= stop();
-      return stopped;
-    },
+}
+
+/** Starts each part, and says how to stop it. They stop in the reverse order. */
+async function assemble(
+  operator: Operator,
+  options: StartOptions,
+  onStop: (step: () => unknown) => void,
+): Promise<RunningOperator["ports"]> {
+  const { clock = systemClock, log = createLogger(), signal = new AbortController().signal } = options;
+  const { name, group } = operator;
+  const meters = new Meters();
+  const countRequests = requestCounter(meters);
+  const client = options.client.with({ fieldManager: name, onRequest: countRequests(options.client) });
+  const operatorNamespace = options.operatorNamespace ?? client.namespace;
+  const instance = process.env.POD_NAME ?? hostname();
+  const cache = new Cache(client.with({ onRequest: traceRequests() }), { manager: name, log, clock });
+  const environment: Environment = {
+    operator,
+    operatorNamespace,
+    shard: shardOf(options),
+    cache,
+    log,
+    clock,
+    countRequests,
   };
+  const runners = operator.controllers.map((controller) => new Runner(controller, environment, meters));
+  meterProcess(meters);
+  meterWatches(meters, cache);
+
+  let state: "starting" | "running" | "stopping" = "starting";
+  const checkers: (() => Check[])[] = [
+    () => [{ name: `operator ${name}`, state, ready: state === "running" }],
+    () => cache.mirrors.map(checkOf),
+  ];
+  const checks = (): Check[] => checkers.flatMap((checker) => checker());
+  const serve = async (text: string | undefined, routes: Routes): Promise<number | undefined> => {
+    const address = parseBindAddress(text ?? "0");
+    const listener = address && (await servePages(routes, address));
+    onStop(() => listener?.close());
+    return listener?.port;
+  };
+  const probes: Routes = new Map([
+    ["/healthz", () => liveness(checks(), clock.monotonic())],
+    ["/readyz", () => readiness(checks())],
+  ]);
+  const ports = {
+    health: await serve(options.healthAddress, probes),
+    metrics: await serve(options.metricsAddress, new Map([["/metrics", () => metricsPage(meters)]])),
+  };
+
+  let markFilled = (): void => {};
+  const filled = new Promise<void>((resolve) => {
+    markFilled = resolve;
+  });
+  const leadership = new Leadership({
+    client,
+    cache,
+    runners,
+    filled,
+    reporter: `${group}/${name}`,
+    instance,
+    log,
+    clock,
+  });
+  let watching = false;
+  const onLead = (term: Term): void => leadership.lead(term, watching);
+  const lease = options.leaderElection && leaseFor(name, operatorNamespace, options, options.leaderElection);
+  // On a connection of its own, a renewal never waits behind the work that it guards.
+  const leaseClient = lease && client.withOwnConnection();
+  const elector =
+    lease &&
+    leaseClient &&
+    new Elector(leaseClient, { ...lease, identity: `${instance}_${randomUUID()}`, log, clock, onLead });
+  let unfollow = (): void => {};
+  onStop(async () => {
+    state = "stopping";
+    await leadership.stop();
+    await elector?.stop();
+    await leaseClient?.close();
+    unfollow();
+    for (const { watches } of runners) watches.close();
+    await cache.drained();
+  });
+
+  if (lease && elector) {
+    meterElection(meters, lease.name, elector);
+    checkers.push(() => [elector.check]);
+    // Before the watches, so that one who leads from the start has nothing to catch up on.
+    await abortable(elector.start(), signal);
+  } else onLead({ signal: new AbortController().signal, assertValid: (): void => {} });
+  watching = true;
+  unfollow = followScope(cache, options, (namespaces) => {
+    for (const { watches } of runners) watches.follow(namespaces);
+  });
+  await cachesFilled(cache, clock, signal);
+  state = "running";
+  markFilled();
+  log.info("started", { operator: name, namespaces: options.namespaces, ...ports });
+  return ports;
 }
