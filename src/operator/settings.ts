@@ -79,7 +79,8 @@ export function helpFor(operator: string): string {
   return `Runs the operator ${operator}.\n\nOptions:\n${lines.join("")}`;
 }
 
-function namespacesIn(values: readonly string[]): string[] | undefined {
+/** The names in every `--watch-namespace`, or `undefined` for all namespaces. */
+export function namespacesIn(values: readonly string[]): string[] | undefined {
   const names = [...new Set(values.flatMap((value) => value.split(",")).map((name) => name.trim()))];
   if (names.length === 0 || (names.length === 1 && names[0] === "*")) return undefined;
   const bad = names.find((name) => !isDnsLabel(name));

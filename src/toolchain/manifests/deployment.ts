@@ -1,19 +1,26 @@
 import type { Deployment } from "../../kinds/index.ts";
 import type { Operator } from "../../operator/define-operator.ts";
 import type { Intent } from "../../schema/kind.ts";
-import type { Manifest, Placement } from "./manifest.ts";
+import { formatSelector } from "../../schema/selector.ts";
+import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
 
 /** The conventional "nonroot" user of container images. */
 export const OPERATOR_UID: number = 65532;
 
+const PORTS = { metrics: 8080, health: 8081 } as const;
+
+export interface Workload {
+  readonly image: string;
+  readonly replicas: number;
+}
+
 /** The operator's Deployment, whose pod meets the `restricted` Pod Security level. */
-export function deploymentFor(operator: Operator, placement: Placement, image: string): Manifest {
-  const labels = { "app.kubernetes.io/name": operator.name };
-  const args = placement.watchNamespaces?.map((namespace) => `--watch-namespace=${namespace}`);
+export function deploymentFor(operator: Operator, placement: Placement, { image, replicas }: Workload): Manifest {
+  const labels = labelsFor(operator);
   const spec: Intent<typeof Deployment>["spec"] = {
-    replicas: 1,
-    // Nothing elects a leader, so the old pod has to be gone before the new one starts.
-    strategy: { type: "Recreate" },
+    replicas,
+    // The new pod fills its caches as a standby, and takes the Lease when the old one lets go.
+    strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },
     selector: { matchLabels: labels },
     template: {
       metadata: { labels },
@@ -21,11 +28,29 @@ export function deploymentFor(operator: Operator, placement: Placement, image: s
         serviceAccountName: operator.name,
         enableServiceLinks: false,
         securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+        topologySpreadConstraints: [
+          {
+            topologyKey: "kubernetes.io/hostname",
+            maxSkew: 1,
+            whenUnsatisfiable: "ScheduleAnyway",
+            labelSelector: { matchLabels: labels },
+            matchLabelKeys: ["pod-template-hash"],
+          },
+        ],
         containers: [
           {
             name: "operator",
             image,
-            ...(args && { args }),
+            args: argsFor(placement),
+            ports: Object.entries(PORTS).map(([name, containerPort]) => ({ name, containerPort })),
+            // A long first list keeps the process busy, and is no reason to restart it.
+            livenessProbe: { httpGet: { path: "/healthz", port: "health" }, timeoutSeconds: 5, failureThreshold: 6 },
+            readinessProbe: {
+              httpGet: { path: "/readyz", port: "health" },
+              timeoutSeconds: 5,
+              periodSeconds: 2,
+              failureThreshold: 5,
+            },
             env: [
               { name: "POD_NAME", valueFrom: { fieldRef: { fieldPath: "metadata.name" } } },
               { name: "POD_NAMESPACE", valueFrom: { fieldRef: { fieldPath: "metadata.namespace" } } },
@@ -47,6 +72,47 @@ export function deploymentFor(operator: Operator, placement: Placement, image: s
   };
   const metadata = { name: operator.name, namespace: placement.namespace, labels };
   return { apiVersion: "apps/v1", kind: "Deployment", metadata, spec };
+}
+
+function argsFor({ watchNamespaces, watchNamespaceSelector, watchSelector, lease }: Placement): string[] {
+  const flags = {
+    "leader-election-id": lease,
+    "metrics-bind-address": `:${PORTS.metrics}`,
+    "health-probe-bind-address": `:${PORTS.health}`,
+    "watch-namespace": watchNamespaces?.join(),
+    "watch-namespace-selector": watchNamespaceSelector && formatSelector(watchNamespaceSelector),
+    "watch-selector": watchSelector && formatSelector(watchSelector),
+  };
+  const given = Object.entries(flags).flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []));
+  return ["--leader-elect", ...given];
+}
+
+/** For Prometheus to find. It lists pods that are not ready too, since theirs are the figures that say why. */
+export function metricsServiceFor(operator: Operator, { namespace }: Placement): Manifest {
+  const labels = labelsFor(operator);
+  const ports = [{ name: "metrics", port: PORTS.metrics, targetPort: "metrics" }];
+  const metadata = { name: `${operator.name}-metrics`, namespace, labels };
+  return {
+    apiVersion: "v1",
+    kind: "Service",
+    metadata,
+    spec: { selector: labels, ports, publishNotReadyAddresses: true },
+  };
+}
+
+/** Keeps a drain from taking every replica at once. With one replica there is none, since it could only block. */
+export function budgetsFor(operator: Operator, { namespace }: Placement, replicas: number): Manifest[] {
+  if (replicas < 2) return [];
+  const labels = labelsFor(operator);
+  const spec = { maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow", selector: { matchLabels: labels } };
+  return [
+    {
+      apiVersion: "policy/v1",
+      kind: "PodDisruptionBudget",
+      metadata: { name: operator.name, namespace, labels },
+      spec,
+    },
+  ];
 }
 
 /** The image of an operator that names none. A bare name would be looked up on Docker Hub, where it is someone else's. */

@@ -6,6 +6,7 @@ import { parseAllDocuments } from "yaml";
 import { defineController } from "../../controller/define-controller.ts";
 import { ConfigMap, Node, Secret } from "../../kinds/index.ts";
 import { defineOperator } from "../../operator/define-operator.ts";
+import { parseSettings } from "../../operator/settings.ts";
 import { defineKind, z } from "../../schema/index.ts";
 import { sharedCluster } from "../../testing/cluster.ts";
 import { kubectl } from "../../testing/kubectl.ts";
@@ -32,9 +33,10 @@ const objectsIn = ({ files }, path) => parseAllDocuments(files.get(path)).map((d
 /** Where each role lies, and the resources that it names, leaving out the operator's own. */
 function reach(declared, options = {}) {
   const roles = objectsIn(installationFor(lamps(declared), options), "rbac.yaml").filter(({ rules }) => rules);
-  const foreign = (resource) => !/^(lamps|events)/.test(resource);
+  const foreign = (resource) => !/^(lamps|events|leases)/.test(resource);
   const resourcesIn = (rules) => rules.flatMap(({ resources }) => resources).filter(foreign);
-  return Object.fromEntries(roles.map(({ metadata, rules }) => [metadata.namespace ?? "*", resourcesIn(rules)]));
+  const wide = roles.filter(({ metadata }) => metadata.namespace !== "lamps-system");
+  return Object.fromEntries(wide.map(({ metadata, rules }) => [metadata.namespace ?? "*", resourcesIn(rules)]));
 }
 
 test.for([
@@ -53,6 +55,7 @@ test.for([
   ],
   ["one namespace is watched", { reads: [Secret] }, { watchNamespaces: ["a"] }, { a: ["secrets"] }],
   ["the kind has no namespace", { reads: [Node] }, { watchNamespaces: ["a"] }, { "*": ["nodes"], a: [] }],
+  ["labels pick the namespaces", {}, { watchNamespaceSelector: "team=a" }, { "*": ["namespaces"] }],
 ])("a right is granted no wider than needed when %s", ([, declared, options, expected]) => {
   expect(reach(declared, options)).toEqual(expected);
 });
@@ -102,4 +105,29 @@ test("kubectl installs it through an overlay, and the restricted level admits it
     enum: ["on", "off", "1_000", "0o7", "1e3", "12:30"],
     default: "off",
   });
+});
+
+test("the pod's flags are those that an operator reads, and a change of scope keeps the Lease", () => {
+  const settingsFor = (options) => {
+    const [deployment] = objectsIn(installationFor(lamps({}), options), "deployment.yaml");
+    return parseSettings(deployment.spec.template.spec.containers[0].args);
+  };
+  const common = { leaderElection: { id: "lamps" }, metricsAddress: ":8080", healthAddress: ":8081" };
+  expect(settingsFor({ watchNamespaces: ["b", "a"] })).toMatchObject({ ...common, namespaces: ["a", "b"] });
+  expect(settingsFor({ watchNamespaceSelector: { team: "a" }, watchSelector: "shard in (1,2)" })).toMatchObject({
+    ...common,
+    namespaceSelector: "team=a",
+    selector: "shard in (1,2)",
+  });
+});
+
+test("two copies in namespaces of their own share nothing but the CRDs", () => {
+  const idsFor = (namespace, watchSelector) => {
+    const installation = installationFor(lamps({ reads: [Node] }), { namespace, watchSelector, replicas: 2 });
+    const objects = [...installation.files.keys()].flatMap((path) => objectsIn(installation, path));
+    return objects.flatMap(({ kind, metadata }) => (metadata ? `${kind} ${metadata.namespace}/${metadata.name}` : []));
+  };
+  const [a, b] = [idsFor("a", "shard=a"), idsFor("b", "shard=b")];
+  expect(a).toContain("PodDisruptionBudget a/lamps");
+  expect(a.filter((id) => b.includes(id))).toEqual([expect.stringContaining("CustomResourceDefinition")]);
 });

@@ -3,16 +3,17 @@ import type { Operator } from "../../operator/define-operator.ts";
 import { crdFor } from "../../schema/crd/index.ts";
 import type { Kind } from "../../schema/kind.ts";
 import { markFor, type Output } from "../output-folder.ts";
-import { deploymentFor, placeholderImageFor } from "./deployment.ts";
+import { budgetsFor, deploymentFor, metricsServiceFor, placeholderImageFor } from "./deployment.ts";
 import type { Manifest, Placement } from "./manifest.ts";
 import { rbacFor, rbacWarningsFor } from "./rbac.ts";
 
 const COMMAND: string = "trimtab generate";
 
-export interface GenerateOptions {
+export interface GenerateOptions
+  extends Pick<Placement, "watchNamespaces" | "watchNamespaceSelector" | "watchSelector"> {
   readonly image?: string | undefined;
   readonly namespace?: string | undefined;
-  readonly watchNamespaces?: readonly string[] | undefined;
+  readonly replicas?: number | undefined;
 }
 
 export interface Installation extends Output {
@@ -25,7 +26,15 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   const placement: Placement = {
     namespace: options.namespace ?? ownNamespaceOf(operator),
     watchNamespaces: options.watchNamespaces && [...new Set(options.watchNamespaces)].sort(),
+    watchNamespaceSelector: options.watchNamespaceSelector,
+    watchSelector: options.watchSelector,
+    // Named outright, so that the pods before and after a change of scope wait for each other.
+    lease: operator.name,
   };
+  if (placement.watchNamespaces && placement.watchNamespaceSelector !== undefined) {
+    throw new TypeError("Give either watchNamespaces or a watchNamespaceSelector, not both");
+  }
+  const { replicas = 1 } = options;
   const named = options.image ?? operator.image;
   const image = named ?? placeholderImageFor(operator);
   const warnings = rbacWarningsFor(operator, placement);
@@ -39,7 +48,11 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
     ...operator.kinds.map((kind): [string, object[]] => [`crds/${crdNameOf(kind)}.yaml`, [crdFor(kind)]]),
     ["namespace.yaml", namespaceFor(operator, placement.namespace)],
     ["rbac.yaml", rbacFor(operator, placement)],
-    ["deployment.yaml", [deploymentFor(operator, placement, image)]],
+    [
+      "deployment.yaml",
+      [deploymentFor(operator, placement, { image, replicas }), ...budgetsFor(operator, placement, replicas)],
+    ],
+    ["metrics.yaml", [metricsServiceFor(operator, placement)]],
   ];
   const documents = new Map(resources.filter(([, objects]) => objects.length > 0));
   documents.set("kustomization.yaml", [

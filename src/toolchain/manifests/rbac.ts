@@ -1,6 +1,6 @@
-import { grantsFor } from "../../controller/permissions.ts";
+import { type Grant, grantsFor } from "../../controller/permissions.ts";
 import type { Operator } from "../../operator/define-operator.ts";
-import type { Manifest, Placement } from "./manifest.ts";
+import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
 import { mergeRules, type PolicyRule, reachesSecrets } from "./rules.ts";
 
 const RBAC_GROUP: string = "rbac.authorization.k8s.io";
@@ -12,9 +12,11 @@ export interface Access {
 }
 
 /** All that the operator may do, each rule as narrowly placed as its declaration allows. */
-export function accessFor(operator: Operator, { watchNamespaces }: Placement): Access[] {
+export function accessFor(operator: Operator, placement: Placement): Access[] {
+  const { watchNamespaces } = placement;
+  const grants = [...operator.controllers.flatMap((each) => grantsFor(each)), ...runtimeGrants(placement)];
   const wanted = new Map<string | undefined, PolicyRule[]>();
-  for (const { rule, namespaces, clusterScoped } of operator.controllers.flatMap((each) => grantsFor(each))) {
+  for (const { rule, namespaces, clusterScoped } of grants) {
     const places = clusterScoped ? undefined : (namespaces ?? watchNamespaces);
     for (const place of places ?? [undefined]) wanted.set(place, [...(wanted.get(place) ?? []), rule]);
   }
@@ -26,10 +28,30 @@ export function accessFor(operator: Operator, { watchNamespaces }: Placement): A
   ].filter(({ rules }) => rules.length > 0);
 }
 
+function runtimeGrants({ namespace, lease, watchNamespaceSelector }: Placement): Grant[] {
+  const grants: Grant[] = [];
+  if (lease) {
+    const leases = { apiGroups: ["coordination.k8s.io"], resources: ["leases"] };
+    // RBAC cannot limit a create by name.
+    const rules = [
+      { ...leases, verbs: ["create"] },
+      { ...leases, resourceNames: [lease], verbs: ["get", "list", "watch", "update"] },
+    ];
+    grants.push(...rules.map((rule) => ({ rule, namespaces: [namespace], clusterScoped: false })));
+  }
+  if (watchNamespaceSelector !== undefined) {
+    grants.push({
+      rule: { apiGroups: [""], resources: ["namespaces"], verbs: ["list", "watch"] },
+      clusterScoped: true,
+    });
+  }
+  return grants;
+}
+
 /** The operator's ServiceAccount, and the roles and bindings that give it `accessFor` and nothing else. */
 export function rbacFor(operator: Operator, placement: Placement): Manifest[] {
   const account = { name: operator.name, namespace: placement.namespace };
-  const labels = { "app.kubernetes.io/name": operator.name };
+  const labels = labelsFor(operator);
   // With the namespace in the name, two installations never overwrite each other, nor a built-in role such as "edit".
   const name = `${placement.namespace}:${operator.name}`;
   const roles = accessFor(operator, placement).flatMap(({ namespace, rules }): Manifest[] => {
