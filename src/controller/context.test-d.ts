@@ -57,3 +57,24 @@ defineController(App, {
 defineController(Bare, { reconcile: (_, ctx) => void ctx.status });
 // @ts-expect-error: no status is managed
 defineController(Deployment, { reconcile: (_, ctx) => void ctx.saveStatus() });
+
+declare function exportsService(ctx: Context<typeof App, { remote: { owns: [typeof Service] } }>): void;
+declare function exportsSecret(ctx: Context<typeof App, { remote: { owns: [typeof Secret] } }>): void;
+
+defineController(App, {
+  reads: [Secret],
+  remote: { owns: [Service], reads: [ConfigMap] },
+  triggers: [{ run: ({ objects }) => expectTypeOf(objects()).toEqualTypeOf<Live<typeof App>[]>() }],
+  async reconcile(_, ctx) {
+    const there = await ctx.cluster("kubeconfig");
+    await there.apply(Service, {});
+    await there.get(ConfigMap, "c");
+    exportsService(ctx);
+    // @ts-expect-error: not owned there
+    exportsSecret(ctx);
+    // @ts-expect-error: declared for this cluster only
+    await there.get(Secret, "s");
+    // @ts-expect-error: declared for the other cluster only
+    await ctx.apply(Service, {});
+  },
+});

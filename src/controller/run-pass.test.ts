@@ -1,19 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { ConfigMap, Event, ServiceAccount } from "../kinds/index.ts";
-import { systemClock } from "../runtime/clock.ts";
+import { skewedClock } from "../runtime/clock.fixture.ts";
 import { defineKind } from "../schema/define-kind.ts";
 import { defineController } from "./define-controller.ts";
 import { TerminalError } from "./outcome.ts";
 import { GROUP, gate, rig, Widget } from "./rig.fixture.ts";
 
 const summary = ({ status }) => status.conditions.map(({ type, status, reason }) => `${type}=${status} ${reason}`);
-
-/** The system's clock, which a test can push forward. Timers are not moved. */
-function skewedClock() {
-  const clock = { ...systemClock, skewMs: 0, monotonic: () => systemClock.monotonic() + clock.skewMs };
-  return clock;
-}
 
 describe("outcomes", () => {
   test("each gives its kstatus conditions, and keeps the draft", async () => {

@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.ts";
+import { type Clock, systemClock } from "./clock.ts";
 
 /** A clock that moves only when a test says so. */
 export class PausedClock implements Clock {
@@ -31,4 +31,10 @@ export class PausedClock implements Clock {
     }
     this.#elapsed = end;
   }
+}
+
+/** The system's clock, which a test can push forward without firing its timers, as a pause of the process does. */
+export function skewedClock() {
+  const clock = { ...systemClock, skewMs: 0, monotonic: () => systemClock.monotonic() + clock.skewMs };
+  return clock;
 }
