@@ -4,6 +4,8 @@ export type { Cause, Context, Waiting } from "./controller/context.ts";
 export { type Controller, defineController } from "./controller/define-controller.ts";
 export { isReady } from "./controller/is-ready.ts";
 export { TerminalError } from "./controller/outcome.ts";
+export { defineWorkflow, type Workflow } from "./controller/workflow.ts";
+export { type WorkflowStatus, workflowStatus } from "./controller/workflow-record.ts";
 export { defineOperator, type Operator } from "./operator/define-operator.ts";
 export { type RunningOperator, type StartOptions, startOperator } from "./operator/start.ts";
 export { backoffMs } from "./runtime/backoff.ts";
