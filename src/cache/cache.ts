@@ -9,7 +9,7 @@ import { Bodies, isFetchedOnDemand } from "./bodies.ts";
 import { Mirror } from "./mirror.ts";
 import { isNewer } from "./resource-version.ts";
 import { slim } from "./slim.ts";
-import type { Fact } from "./view.ts";
+import type { Change, Fact } from "./view.ts";
 
 export interface CacheOptions {
   /** The field manager whose applied fields are remembered. */
@@ -162,9 +162,12 @@ export class Cache {
     const metadataOnly = isFetchedOnDemand(kind);
     const mirror = new Mirror(this.#client, kind, { ...this.#options, ...query, metadataOnly });
     if (metadataOnly) {
-      mirror.subscribe({
-        changed: ({ old, current }) => void (old && !current && this.#bodies.delete(old.metadata.uid)),
-      });
+      const changed = ({ old, current }: Change): void => {
+        // After a restore of etcd a version can go back, and the body that we hold would pass for a later one.
+        const isLater = old && current && isNewer(current.metadata.resourceVersion, old.metadata.resourceVersion);
+        if (old && !isLater) this.#bodies.delete(old.metadata.uid);
+      };
+      mirror.subscribe({ changed });
     }
     const stop = new AbortController();
     const running: Promise<void> = mirror.run(stop.signal).then(() => void this.#running.delete(running));

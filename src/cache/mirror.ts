@@ -3,9 +3,10 @@ import type { Outage } from "../runtime/check.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { Logger } from "../runtime/log.ts";
 import { type Kind, kindId } from "../schema/kind.ts";
-import type { KubernetesObject } from "../schema/object.ts";
+import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import { matcherFor } from "../schema/selector.ts";
 import { Reflector, type ReflectorOptions, type Report } from "./reflector.ts";
+import { flawOf } from "./slim.ts";
 import { type Change, type Listener, View } from "./view.ts";
 
 export interface MirrorOptions extends ReflectorOptions {
@@ -70,6 +71,8 @@ export class Mirror {
   }
 
   #publish(change: Change, author: unknown): void {
+    const flaw = change.current && flawOf(change.current);
+    if (change.current && flaw) this.#log.warn(`cannot cache all of ${keyOf(change.current.metadata)}: ${flaw}`);
     for (const { changed } of this.#subscribers) {
       try {
         changed(change, author);

@@ -1,4 +1,4 @@
-import { deepFreeze, type JsonObject } from "../runtime/json.ts";
+import { deepFreeze, isDeeperThan, type JsonObject } from "../runtime/json.ts";
 import type { KubernetesObject, ManagedFieldsEntry } from "../schema/object.ts";
 import { share } from "./share.ts";
 
@@ -10,6 +10,9 @@ export interface SlimOptions {
 
 type FieldsByManager = Readonly<Record<string, JsonObject>>;
 
+/** The server takes 10,000 levels, which no recursive function here would survive. */
+const DEPTH_LIMIT: number = 200;
+const TOO_DEEP: unique symbol = Symbol("too deep");
 const APPLIED: unique symbol = Symbol("applied fields");
 /** It repeats the whole body, a Secret's data included. */
 const LAST_APPLIED: string = "kubectl.kubernetes.io/last-applied-configuration";
@@ -33,7 +36,17 @@ export function slim(
   const applied = manager && managedFields && fieldsOf(managedFields, manager);
   if (applied) Object.defineProperty(metadata, APPLIED, { value: applied });
   const { apiVersion, kind } = object;
-  return deepFreeze(share(metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata }, like));
+  const kept: KubernetesObject = metadataOnly ? { apiVersion, kind, metadata } : { ...object, metadata };
+  if (!isDeeperThan(kept, DEPTH_LIMIT)) return deepFreeze(share(kept, like));
+  const shallow = Object.entries(kept).filter(([, value]) => !isDeeperThan(value, DEPTH_LIMIT - 1));
+  return deepFreeze(
+    Object.defineProperty({ ...Object.fromEntries(shallow), apiVersion, kind, metadata }, TOO_DEEP, { value: true }),
+  );
+}
+
+/** Why a cached object lacks a top-level field, if it does. */
+export function flawOf(object: KubernetesObject): string | undefined {
+  return TOO_DEEP in object ? `it is nested more than ${DEPTH_LIMIT} levels deep` : undefined;
 }
 
 /** The fields that `manager` owns by apply, in the `FieldsV1` form, less owner references. */

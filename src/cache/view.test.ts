@@ -19,9 +19,11 @@ const step = fc.record({
 test("whatever the watch's lag, no read is older than our last write, and the view ends equal to the server", () => {
   const history = fc.property(fc.array(step, { maxLength: 60 }), (steps) => {
     const heard = new Map();
+    const written = new Set();
     const view = new View(({ old, current }) => {
       const { name } = (current ?? old).metadata;
-      expect(heard.get(name)).toBe(old);
+      // Only something that we wrote ourselves can be taken back without having been announced.
+      if (!written.has(old)) expect(heard.get(name)).toBe(old);
       heard.set(name, current);
     });
     const server = new Map();
@@ -48,6 +50,7 @@ test("whatever the watch's lag, no read is older than our last write, and the vi
         server.set(key, object);
         if (object.shown || old?.shown) events.push({ object, deleted: !object.shown });
         states[name].push(object.shown ? object : undefined);
+        if (ours) written.add(object);
         if (ours) view.learn(key, { version: `${version}`, object: object.shown ? object : undefined });
       } else if (action === "delete" && old) {
         server.delete(key);
@@ -95,4 +98,15 @@ test("after the server went back in time, a new list overrules what we wrote", (
   view.listing();
   view.replace(new Map(), "50");
   expect(view.store.all()).toEqual([]);
+});
+
+test("a list that lacks what we wrote while the watch was down tells of its deletion", () => {
+  const heard = [];
+  const view = new View((change) => heard.push(change));
+  const ours = objectAt("a", "u", 11);
+  view.replace(new Map(), "10");
+  view.learn("ns/a", { version: "11", object: ours });
+  view.listing();
+  view.replace(new Map(), "20");
+  expect(heard).toEqual([{ old: ours, initial: false }]);
 });

@@ -64,14 +64,22 @@ export class View {
     this.#filled = true;
     this.#version = version;
     const changes: Change[] = [...this.#writing.values()].flatMap(({ held }) => held.splice(0));
+    const changed = new Set<string>();
     for (const key of new Set([...this.store.keys(), ...this.#leads.keys(), ...objects.keys()])) {
       const old = this.#watched(key);
       const current = objects.get(key);
       if (old?.metadata.uid === current?.metadata.uid && versionOf(old) === versionOf(current)) continue;
       this.#setWatched(key, current);
+      changed.add(key);
       changes.push(...changesBetween(old, current, initial));
     }
+    const shown = new Map([...this.#leads.keys()].map((key) => [key, this.store.get(key)]));
     this.#sweep((lead) => lead.lists < this.#lists);
+    // What we wrote, and someone undid while the watch was down, is a change that neither list shows.
+    for (const [key, old] of shown) {
+      const current = this.store.get(key);
+      if (!changed.has(key) && old !== current) changes.push(...changesBetween(old, current, false));
+    }
     // A list can hide someone else's change behind ours, so its changes have no author.
     for (const change of changes) this.#notify(change, undefined);
   }

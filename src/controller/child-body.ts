@@ -46,7 +46,7 @@ export function marked(body: Body, { labels, annotations, ownerReference }: Mark
 /** The part of a body whose ownership the cache remembers. */
 export function ownable(body: Body): Body {
   const { name: _, namespace: __, ownerReferences: ___, ...metadata } = body.metadata ?? {};
-  return { ...body, metadata };
+  return { ...body, metadata: Object.keys(metadata).length > 0 ? metadata : undefined };
 }
 
 /** The merge patch that gives an existing object these marks, or nothing if it has them. */

@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { ClusterRole, ConfigMap, Deployment, Event, PersistentVolumeClaim, Secret, Service } from "../kinds/index.ts";
+import {
+  ClusterRole,
+  ConfigMap,
+  Deployment,
+  Event,
+  NetworkPolicy,
+  PersistentVolumeClaim,
+  Secret,
+  Service,
+  ServiceAccount,
+} from "../kinds/index.ts";
 import { defineController } from "./define-controller.ts";
-import { deploymentOf, Fleet, GROUP, rig, stage, unique, Widget } from "./rig.fixture.ts";
+import { Bag, deploymentOf, Fleet, GROUP, rig, stage, unique, Widget } from "./rig.fixture.ts";
 
 const configMaps = (options = {}) =>
   defineController(Widget, {
@@ -23,7 +33,11 @@ describe("apply", () => {
     expect(proxy.seen({ verb: "get" })).toEqual([]);
 
     await admin.delete(ConfigMap, at("a"));
-    await until("it is back", async () => (await admin.find(ConfigMap, at("a"))) && passes() > 1);
+    await until("it is back", () => admin.find(ConfigMap, at("a")));
+    // The same watch brings this deletion, so by then it has brought every echo.
+    await create("b").then(() => ready("b"));
+    await admin.delete(ConfigMap, at("b"));
+    await until("the other is back too", () => passes("b") === 2);
     expect(passes()).toBe(2);
   });
 
@@ -90,6 +104,75 @@ describe("apply", () => {
       "it is put back",
       async () => expect((await admin.get(Deployment, at("a"))).spec).toEqual(spec) ?? true,
     );
+  });
+
+  const ports = [
+    { name: "tcp", port: 53 },
+    { name: "udp", port: 53, protocol: "UDP" },
+  ];
+  const env = [
+    { name: "A", value: "1" },
+    { name: "B", value: "$(A)" },
+  ];
+  const envPath = "/spec/template/spec/containers/0/env";
+  test.each([
+    [
+      "an empty selector that was narrowed",
+      NetworkPolicy,
+      { spec: { podSelector: {}, policyTypes: ["Ingress"] } },
+      { op: "add", path: "/spec/podSelector/matchLabels", value: { no: "body" } },
+    ],
+    [
+      "the only field of a map's entry",
+      Bag,
+      { spec: { pools: { main: { size: 3 } } } },
+      { op: "replace", path: "/spec/pools/main/size", value: 0 },
+    ],
+    [
+      "the only field of a free-form object",
+      Bag,
+      { spec: { values: { image: { tag: "1" } } } },
+      { op: "replace", path: "/spec/values/image/tag", value: "evil" },
+    ],
+    [
+      "an item that differs from its sibling by a default",
+      Service,
+      { spec: { ports } },
+      { op: "remove", path: "/spec/ports/0" },
+    ],
+    [
+      "the order of a keyed list",
+      Deployment,
+      deploymentOf({ env }),
+      { op: "move", from: `${envPath}/0`, path: `${envPath}/1` },
+    ],
+  ])("%s is put back, and then left alone", async (_, kind, intent, edit) => {
+    const controller = defineController(Widget, {
+      owns: [kind],
+      reconcile: async (_, ctx) => void (await ctx.apply(kind, intent)),
+    });
+    const { admin, at, create, ready, until, stop, start, passes, proxy } = await rig(controller);
+    await create();
+    await ready();
+    const { spec } = await admin.get(kind, at("a"));
+    expect((await admin.patch(kind, at("a"), { json: [edit] })).spec).not.toEqual(spec);
+    await until("it is put back", async () => expect((await admin.get(kind, at("a"))).spec).toEqual(spec) ?? true);
+    await stop();
+    const before = passes();
+    proxy.forget();
+    await start();
+    await until("a pass has run", () => passes() > before);
+    expect(proxy.seen({ write: true })).toEqual([]);
+  });
+
+  test("a write that nobody awaits fails the pass", async () => {
+    const controller = defineController(Widget, {
+      owns: [ConfigMap],
+      reconcile: (_, ctx) => void ctx.apply(ConfigMap, {}),
+    });
+    const { create, reaches } = await rig(controller);
+    await create();
+    expect((await reaches("Ready", "Retrying")).message).toContain("Is an await missing?");
   });
 
   test("a child whose label and owner were stripped is found and marked again", async () => {
@@ -199,6 +282,17 @@ describe("ensure", () => {
     expect((await read()).status.phase).toBe("first");
   });
 
+  test("a make that hangs is ended by the time-out", async () => {
+    const controller = defineController(Widget, {
+      owns: [Secret],
+      timeout: "1s",
+      reconcile: async (_, ctx) => void (await ctx.ensure(Secret, "s", () => new Promise(() => {}))),
+    });
+    const { create, reaches } = await rig(controller);
+    await create();
+    expect((await reaches("Ready", "Retrying")).message).toContain("time-out");
+  });
+
   test("a retained child outlives its owner, a new owner of the name takes it up, and no other does", async () => {
     const made = [];
     const { admin, at, create, edit, ready, reaches } = await rig(passwords(made));
@@ -248,6 +342,23 @@ describe("prune", () => {
     await edit({ note: null });
     await ready();
     expect(await names()).toEqual(["a-0", "a-2", "a-3", "b-0", "b-1"]);
+  });
+
+  test("from a stale view it never deletes a child that someone has taken away", async () => {
+    const controller = defineController(Widget, {
+      owns: [ServiceAccount],
+      reconcile: async ({ spec }, ctx) =>
+        void (await (spec.size === 1 ? ctx.apply(ServiceAccount, {}) : ctx.prune(ServiceAccount))),
+    });
+    const { admin, at, create, edit, ready, proxy } = await rig(controller);
+    await create();
+    await ready();
+    proxy.holdEvents({ resource: "serviceaccounts" });
+    const merge = { metadata: { labels: null, annotations: null, ownerReferences: null } };
+    const rescued = await admin.patch(ServiceAccount, at("a"), { merge });
+    await edit({ size: 2 });
+    await ready();
+    expect(await admin.find(ServiceAccount, at("a"))).toEqual(rescued);
   });
 
   test.each([
@@ -300,6 +411,26 @@ describe("children out of an owner reference's reach", () => {
     await until("the owner is gone", async () => !(await admin.find(Widget, at("a"))));
     expect(await admin.find(ClusterRole, { name: role })).toBeUndefined();
     expect(await admin.find(ConfigMap, { namespace: far, name: "kept" })).toBeDefined();
+  });
+
+  test("they stay when the deletion asks for orphans, even across a restart", async () => {
+    const role = unique("rig");
+    const controller = defineController(Widget, {
+      owns: [ClusterRole],
+      reconcile: async (_, ctx) => void (await ctx.apply(ClusterRole, { metadata: { name: role } })),
+      finalize: ({ spec }, ctx) => (spec.size === 1 ? ctx.wait("Slow", "") : undefined),
+    });
+    const { admin, at, create, ready, reaches, until, stop, start } = await rig(controller);
+    await create();
+    await ready();
+    await admin.delete(Widget, at("a"), { propagationPolicy: "Orphan" });
+    await reaches("Ready", "Slow");
+    await stop();
+    // As the garbage collector does, once it has come to know the kind.
+    await admin.patch(Widget, at("a"), { merge: { metadata: { finalizers: [`${GROUP}/widget`] }, spec: { size: 2 } } });
+    await start();
+    await until("the owner is gone", async () => !(await admin.find(Widget, at("a"))));
+    expect(await admin.find(ClusterRole, { name: role })).toBeDefined();
   });
 
   test("a cluster-scoped owner reaches any namespace, and must name one", async () => {

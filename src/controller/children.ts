@@ -37,7 +37,6 @@ export class Children {
   readonly #site: Site;
   readonly #pass: Pass;
   readonly #addFinalizer: () => Promise<void>;
-  readonly #kept: Set<string> = new Set();
 
   constructor(site: Site, addFinalizer: () => Promise<void>) {
     this.#site = site;
@@ -51,9 +50,9 @@ export class Children {
     const { name = owner.metadata.name, namespace } = intent.metadata ?? {};
     const target = this.#target(kind, { name, namespace }, options);
     const wanted = this.#pass.saw(kind, normalized(kind, intent, target.name));
-    const digest = digestOf([wanted, target.tie], owner);
+    const digest = digestOf([wanted, target.tie, this.#site.via], owner);
     const body = this.#marked(target, wanted, digest);
-    const id = this.#site.id + idOf(kind, target.name);
+    const id = this.#idOf(kind, target.name);
     const manager = station.operator.name;
     const owns = (live: KubernetesObject): boolean =>
       ownsAll(appliedFields(live, manager), ownable(body), live) &&
@@ -103,10 +102,16 @@ export class Children {
     for (const { source } of watches) {
       for (const child of await tiedChildren(site, source, this.#pass.object.metadata.namespace)) {
         this.#assertPrunable();
-        if (this.#kept.has(idOf(source.kind, child.metadata)) || child.metadata.deletionTimestamp) continue;
-        await deleteObject(site, source.kind, child);
+        if (this.#pass.station.ownership.viaOf(child) !== site.via || child.metadata.deletionTimestamp) continue;
+        if (this.#pass.kept.has(this.#idOf(source.kind, child.metadata))) continue;
+        // Someone may have taken the child over since the version that says that it is ours.
+        await deleteObject(site, source.kind, child, { ifUnchanged: true });
       }
     }
+  }
+
+  #idOf(kind: Kind, name: ObjectName): string {
+    return `${this.#site.via ?? ""} ${kindId(kind)} ${keyOf(name)}`;
   }
 
   #assertPrunable(): void {
@@ -121,12 +126,12 @@ export class Children {
     const name = nameFor(kind, reference, owner);
     const [{ source }] = covering(owned, kind, name.namespace);
     const inReach = this.#site === this.#pass.home && [undefined, name.namespace].includes(owner.metadata.namespace);
-    this.#kept.add(idOf(kind, name));
+    this.#pass.kept.add(this.#idOf(kind, name));
     return { kind, name, source, adopt, tie: retain ? "retained" : inReach ? "reference" : "tracked" };
   }
 
   #marked({ kind, name, source, tie }: Target, body: Body, digest: string): Body {
-    const result = marked(body, this.#pass.station.ownership.marksFor(this.#pass.object, tie, digest));
+    const result = marked(body, this.#pass.station.ownership.marksFor(this.#pass.object, tie, digest, this.#site.via));
     const selector = source.selector ?? {};
     if (matcherFor(selector)(result.metadata?.labels)) return result;
     throw new RangeError(
@@ -182,7 +187,12 @@ export class Children {
   async #remark(target: Target, live: KubernetesObject): Promise<KubernetesObject> {
     const { object: owner, station } = this.#pass;
     const { client } = this.#site;
-    const marks = station.ownership.marksFor(owner, target.tie, station.ownership.digestOf(live) ?? ENSURED);
+    const marks = station.ownership.marksFor(
+      owner,
+      target.tie,
+      station.ownership.digestOf(live) ?? ENSURED,
+      this.#site.via,
+    );
     const merge = remarking(live, owner, marks);
     return merge ? this.#send(target, () => client.patch(target.kind, target.name, { merge })) : live;
   }
@@ -206,8 +216,4 @@ export async function tiedChildren(site: Site, source: Source, namespace?: strin
       ownership.claimOn(child, pass.object).type === "ours" &&
       ownership.tieOf(child, pass.object) !== "retained",
   );
-}
-
-function idOf(kind: Kind, name: ObjectName): string {
-  return `${kindId(kind)} ${keyOf(name)}`;
 }

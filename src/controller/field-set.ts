@@ -1,44 +1,64 @@
 import { isJsonObject, type JsonObject, memberOf } from "../runtime/json.ts";
+import { compareQuantities, type Quantity } from "../schema/quantity.ts";
 
 /*
  * Compares an intent with the fields that the server says our manager owns. In that `FieldsV1` form a member is
  * "f:name", an item of a keyed list is `k:{"name":"web"}`, an item of a set is `v:"web"`, and `{}` is a whole value.
  */
 
+/** The maps of quantities, which the server rewrites: `1.5Gi` is stored as `1536Mi`. */
+const AMOUNTS: readonly string[] = ["requests", "limits", "hard"];
+
 /** Whether we still own every field of the intent. Whoever changes or removes a field takes it from its owner. */
 export function ownsAll(fields: JsonObject | undefined, intent: unknown, live: unknown): boolean {
   if (intent === undefined || intent === null) return true;
-  // The server records no owner for some empty values.
-  if (!fields) return isHollow(intent) && (!Array.isArray(intent) || live === undefined || isHollow(live));
-  if (isLeaf(fields)) return true;
   if (Array.isArray(intent)) {
-    return intent.every((item) =>
-      Object.keys(fields).some((key) => {
-        if (!names(key, item)) return false;
-        const liveItem = Array.isArray(live) ? live.find((each) => names(key, each)) : undefined;
-        return ownsAll(fields[key] as JsonObject, item, liveItem);
-      }),
-    );
+    // The server records no owner for an empty keyed list.
+    return fields ? isLeaf(fields) || ownsItems(fields, intent, live) : intent.length === 0 && isHollow(live);
   }
-  if (!isJsonObject(intent)) return false;
-  return Object.entries(intent).every(([name, value]) =>
-    ownsAll(
-      fields[`f:${name}`] as JsonObject | undefined,
-      value,
-      isJsonObject(live) ? memberOf(live, name) : undefined,
-    ),
+  if (!isJsonObject(intent)) return fields !== undefined;
+  // An entry of a map whose every field was taken from us looks just like a value that we own whole.
+  if (fields && isLeaf(fields)) return live !== undefined ? contains(live, intent) : isHollow(intent);
+  const members = Object.entries(intent).filter(([, value]) => value !== undefined);
+  if (members.length === 0 && !fields) return isJsonObject(live) && isHollow(live);
+  return members.every(([name, value]) =>
+    ownsAll(fields?.[`f:${name}`] as JsonObject | undefined, value, memberNamed(`f:${name}`, live)),
   );
 }
 
-/** Whether we own nothing beyond the intent, and the live object holds every value of it, to the letter. */
-export function holdsExactly(fields: JsonObject | undefined, intent: unknown, live: unknown): boolean {
+/** Each item needs an entry of its own, and keyed items must stand in the order given, as `env` must. */
+function ownsItems(fields: JsonObject, intent: readonly unknown[], live: unknown): boolean {
+  const liveItems: readonly unknown[] = Array.isArray(live) ? live : [];
+  const choices = intent.map((item, index) => ({ index, keys: Object.keys(fields).filter((key) => names(key, item)) }));
+  const taken = new Set<string>();
+  const places: number[] = [];
+  // Port 53 with no protocol also fits the entry of 53/UDP, so the items that say more choose first.
+  for (const { index, keys } of choices.sort((a, b) => a.keys.length - b.keys.length)) {
+    const key = keys.find((each) => !taken.has(each));
+    if (key === undefined) return false;
+    taken.add(key);
+    const place = liveItems.findIndex((each) => names(key, each));
+    if (!ownsAll(fields[key] as JsonObject, intent[index], liveItems[place])) return false;
+    places[index] = key.startsWith("k:") ? place : index;
+  }
+  return places.every((place, index) => place > (places[index - 1] ?? -1));
+}
+
+/** Whether we own nothing beyond the intent, and the live object holds every value of it. */
+export function holdsExactly(
+  fields: JsonObject | undefined,
+  intent: unknown,
+  live: unknown,
+  parent: string = "",
+): boolean {
   if (!fields) return isHollow(intent);
   if (intent === undefined || intent === null) return isLeaf(fields) && live === undefined;
-  if (isLeaf(fields)) return contains(live, intent) && (isHollow(intent) || contains(intent, live));
+  if (isLeaf(fields)) return contains(live, intent, parent) && (isHollow(intent) || contains(intent, live, parent));
   return Object.entries(fields).every(([key, below]) => {
     if (key === ".") return true;
     const [wanted, held] = [intent, live].map((value) => memberNamed(key, value));
-    return wanted === undefined ? isEmptyMetadata(key, below) : holdsExactly(below as JsonObject, wanted, held);
+    if (wanted === undefined) return isEmptyMetadata(key, below);
+    return holdsExactly(below as JsonObject, wanted, held, AMOUNTS.includes(parent) ? parent : key.slice(2));
   });
 }
 
@@ -80,13 +100,24 @@ function isHollow(value: unknown): boolean {
   return isJsonObject(value) ? Object.values(value).every(isHollow) : value === undefined || value === null;
 }
 
-function contains(whole: unknown, part: unknown): boolean {
+/** `parent` is the name of the field around the two, which says whether they are quantities. */
+function contains(whole: unknown, part: unknown, parent: string = ""): boolean {
   if (Array.isArray(part)) {
     const items = Array.isArray(whole) ? whole : [];
     return items.length === part.length && part.every((item, index) => contains(items[index], item));
   }
-  if (!isJsonObject(part)) return part === undefined || whole === part;
-  return Object.entries(part).every(([name, value]) =>
-    contains(isJsonObject(whole) ? memberOf(whole, name) : undefined, value),
-  );
+  if (isJsonObject(part)) {
+    return Object.entries(part).every(([name, value]) =>
+      contains(memberNamed(`f:${name}`, whole), value, AMOUNTS.includes(parent) ? parent : name),
+    );
+  }
+  return part === undefined || whole === part || (AMOUNTS.includes(parent) && isSameAmount(whole, part));
+}
+
+function isSameAmount(a: unknown, b: unknown): boolean {
+  try {
+    return compareQuantities(a as Quantity, b as Quantity) === 0;
+  } catch {
+    return false;
+  }
 }

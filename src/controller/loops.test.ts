@@ -78,30 +78,50 @@ describe("on a real server", () => {
     await staged.create();
     expect(await reportOn(staged)).toContain("spec.size");
   });
+
+  test("so is one that fights another manager over its own spec", async () => {
+    const controller = defineController(Widget, {
+      writes: [Widget],
+      async reconcile(widget, ctx) {
+        if (widget.spec.size !== 2) await ctx.patch(Widget, widget, { merge: { spec: { size: 2 } } });
+      },
+    });
+    const staged = await rig(controller, { clock: new PausedClock() });
+    await staged.create();
+    for (let round = 1; round < 8; round++) {
+      await staged.until("the pass has ended", () => staged.passes() >= 2 * round);
+      await staged.edit({ size: 1 });
+    }
+    expect(await reportOn(staged)).toContain('the manager "someone" keeps setting spec.size');
+  });
 });
 
 describe("the count", () => {
-  async function delaysOf(writes, everyMs, answersTarget) {
+  async function delaysOf(writes, everyMs, prompt) {
     const clock = new PausedClock();
     const loops = new Loops(clock);
     const delays = [];
     for (let n = 0; n < writes; n++) {
-      const delayMs = loops.count("key", 1, "target", answersTarget);
-      if (delayMs) delays.push(delayMs / 1000);
+      const slowdown = loops.count("key", 1, "target", prompt);
+      if (slowdown) delays.push(slowdown.isLoop ? slowdown.delayMs / 1000 : "spaced");
       await clock.advance(Math.max(everyMs, loops.heldForMs("key", 1)));
     }
     return { delays, loops, clock };
   }
 
   test("steady work at one write a second is no loop, nor is drift repaired now and then", async () => {
-    expect((await delaysOf(300, 1000, false)).delays).toEqual([]);
-    expect((await delaysOf(50, 30_000, true)).delays).toEqual([]);
+    expect((await delaysOf(300, 1000, "timer")).delays).toEqual([]);
+    expect((await delaysOf(50, 30_000, "target")).delays).toEqual([]);
+  });
+
+  test("writes that keep up with a busy source are spaced out, and never called a loop", async () => {
+    expect(new Set((await delaysOf(200, 100, "news")).delays)).toEqual(new Set(["spaced"]));
   });
 
   test("a loop is slowed more and more, up to a minute, and forgotten once it stops", async () => {
-    const { delays, loops, clock } = await delaysOf(27, 1, false);
+    const { delays, loops, clock } = await delaysOf(27, 1, "timer");
     expect(delays).toEqual([1, 2, 4, 8, 16, 32, 60, 60]);
     await clock.advance(60_000);
-    expect(loops.count("key", 1, "target", false)).toBeUndefined();
+    expect(loops.count("key", 1, "target", "timer")).toBeUndefined();
   });
 });

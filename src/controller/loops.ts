@@ -32,7 +32,18 @@ interface Tally {
   expiresAt: number;
 }
 
+/** Why a pass ran, as seen from the object that it writes. `news` is a change to anything else. */
+export type Prompt = "target" | "news" | "timer";
+
+export interface Slowdown {
+  readonly delayMs: number;
+  /** False for writes that merely keep up with a busy source, and are spaced out. */
+  readonly isLoop: boolean;
+}
+
 interface Writer {
+  /** Its passes write its own spec, so a new generation may be a rival's answer and no fresh wish. */
+  writesOwnSpec?: boolean;
   generation: number | undefined;
   heldUntil: number;
   readonly targets: Map<string, Tally>;
@@ -52,15 +63,16 @@ export class Loops {
   /** How much longer the next pass must wait. A spec that someone has changed waits for nothing. */
   heldForMs(key: string, generation: number | undefined): number {
     const writer = this.#writers.get(key);
-    if (writer && writer.generation !== generation) this.#writers.delete(key);
+    if (writer && writer.generation !== generation && !writer.writesOwnSpec) this.#writers.delete(key);
     return Math.max(0, (this.#writers.get(key)?.heldUntil ?? 0) - this.#clock.monotonic());
   }
 
-  /** Counts a write that is about to be sent. If it is part of a loop, gives the delay before the next pass. */
-  count(key: string, generation: number | undefined, target: string, answersTarget: boolean): number | undefined {
+  /** Counts a write that is about to be sent. If there have been too many, gives the delay before the next pass. */
+  count(key: string, generation: number | undefined, target: string, prompt: Prompt): Slowdown | undefined {
+    const answersTarget = prompt === "target";
     const now = this.#clock.monotonic();
     this.#sweep(now);
-    const writer = this.#writers.get(key) ?? { generation, heldUntil: 0, targets: new Map() };
+    const writer: Writer = this.#writers.get(key) ?? { generation, heldUntil: 0, targets: new Map() };
     this.#writers.set(key, writer);
     const known: Tally | undefined = writer.targets.get(target);
     const tally =
@@ -71,17 +83,17 @@ export class Loops {
       tally.expiresAt = Math.max(tally.expiresAt, now + (answersTarget ? RALLY : CHURN).withinMs);
       return undefined;
     }
-    const delayMs = backoffMs(SLOW_DOWN, ++tally.level);
+    const isLoop = tally.level > 0 || prompt !== "news";
+    const delayMs = isLoop ? backoffMs(SLOW_DOWN, ++tally.level) : SLOW_DOWN.firstMs;
     // The loop is over if no write follows soon after the delay. A fight may be slow to come back.
     tally.expiresAt = now + delayMs + (answersTarget ? RALLY.withinMs / RALLY.writes : 1_000);
     writer.heldUntil = Math.max(writer.heldUntil, now + delayMs);
-    return delayMs;
+    return { delayMs, isLoop };
   }
 
-  /** A pass changed its own object's spec. That is no fresh wish of a user's, and must not end a slow-down. */
-  ownGeneration(key: string, generation: number | undefined): void {
+  wroteOwnSpec(key: string): void {
     const writer = this.#writers.get(key);
-    if (writer) writer.generation = generation;
+    if (writer) writer.writesOwnSpec = true;
   }
 
   forget(key: string): void {

@@ -25,16 +25,17 @@ export class Ownership {
   readonly labels: Readonly<Record<string, string>>;
   readonly shardLabel: string;
   readonly appliedKey: string;
-  /** These three stand on the owner. */
+  /** These stand on the owner. */
   readonly finalizer: string;
   readonly shardKey: string;
   readonly clustersKey: string;
+  readonly orphanKey: string;
   /** Gives the key of a child's owner, if that is of this controller's kind. */
   readonly ownerKeyOf: Indexer;
   readonly #kind: Kind;
   readonly #ownerPrefix: string;
   readonly #appliedPrefix: string;
-  readonly #keys: { readonly owner: string; readonly ownerUid: string };
+  readonly #keys: { readonly owner: string; readonly ownerUid: string; readonly via: string };
 
   constructor(
     operator: { readonly name: string; readonly group: string },
@@ -50,10 +51,11 @@ export class Ownership {
     this.shardKey = `${group}/${controller}.shard`;
     this.clustersKey = `${group}/${controller}.clusters`;
     this.finalizer = `${group}/${controller}`;
+    this.orphanKey = `${group}/${controller}.orphan`;
     this.#kind = kind;
     this.#ownerPrefix = `${kind.group ? `${kind.kind}.${kind.group}` : kind.kind}/`;
     this.#appliedPrefix = `${FORMAT}/${controller}/`;
-    this.#keys = { owner: `${group}/owner`, ownerUid: `${group}/owner-uid` };
+    this.#keys = { owner: `${group}/owner`, ownerUid: `${group}/owner-uid`, via: `${group}/via` };
     this.ownerKeyOf = ({ metadata }: KubernetesObject): string | undefined => {
       const owner = metadata.annotations?.[this.#keys.owner];
       return owner?.startsWith(this.#ownerPrefix) ? owner.slice(this.#ownerPrefix.length) : undefined;
@@ -61,7 +63,7 @@ export class Ownership {
   }
 
   /** `digest` stands for the intent that was applied. An annotation given as `undefined` must not be there. */
-  marksFor(owner: KubernetesObject, tie: Tie, digest: string): Marks {
+  marksFor(owner: KubernetesObject, tie: Tie, digest: string, via: string | undefined): Marks {
     const { apiVersion, kind } = this.#kind;
     const { name, uid } = owner.metadata;
     return {
@@ -69,6 +71,7 @@ export class Ownership {
       annotations: {
         [this.#keys.owner]: this.#ownerPrefix + keyOf(owner.metadata),
         [this.#keys.ownerUid]: tie === "tracked" ? uid : undefined,
+        [this.#keys.via]: via,
         [this.appliedKey]: this.#appliedPrefix + digest,
       },
       ownerReference:
@@ -97,6 +100,11 @@ export class Ownership {
   tieOf({ metadata }: KubernetesObject, { metadata: { uid } }: KubernetesObject): Tie {
     if (metadata.ownerReferences?.some((reference) => reference.uid === uid)) return "reference";
     return metadata.annotations?.[this.#keys.ownerUid] === uid ? "tracked" : "retained";
+  }
+
+  /** The kubeconfig through which a child was made. Two of them, or one and our own account, can reach one cluster. */
+  viaOf({ metadata }: KubernetesObject): string | undefined {
+    return metadata.annotations?.[this.#keys.via];
   }
 
   /** The digest that this controller left on a child, or nothing if another controller made it. */

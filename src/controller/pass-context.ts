@@ -1,6 +1,5 @@
 import type { Patch } from "../client/options.ts";
 import { Secret } from "../kinds/index.ts";
-import { canonicalJson } from "../runtime/json.ts";
 import { type Duration, durationMs } from "../schema/duration.ts";
 import type { Kind } from "../schema/kind.ts";
 import type { KubernetesObject } from "../schema/object.ts";
@@ -46,22 +45,14 @@ function clusterFor(
   pass: Pass,
   primary: PrimaryWriter,
 ): (secret: Reference, options?: ClusterOptions) => Promise<Access> {
-  // One answer for each cluster, since `prune` must know of every child that the pass applied there.
-  const opened = new Map<string, Promise<Access>>();
   return (secret: Reference, { key, namespaces }: ClusterOptions = {}): Promise<Access> =>
-    pass.call(() => {
+    pass.call(async () => {
       const address: ClusterAddress = { secret: nameFor(Secret, secret, pass.object), key, namespaces };
-      const id = canonicalJson(address);
-      const open = async (): Promise<Access> => {
-        const site = await siteAt(pass, address);
-        return Object.assign(
-          accessFor(site, () => recordCluster(pass, primary, address)),
-          { client: site.client },
-        );
-      };
-      const access = opened.get(id) ?? open();
-      opened.set(id, access);
-      return access;
+      const site = await siteAt(pass, address);
+      return Object.assign(
+        accessFor(site, () => recordCluster(pass, primary, address)),
+        { client: site.client },
+      );
     });
 }
 

@@ -3,6 +3,7 @@ import type { Span } from "@opentelemetry/api";
 import type { Cache } from "../cache/cache.ts";
 import type { Caller } from "../cache/source.ts";
 import type { Client } from "../client/client.ts";
+import { abortable } from "../runtime/abortable.ts";
 import type { Logger } from "../runtime/log.ts";
 import { Scrubber } from "../runtime/redact.ts";
 import type { Semaphore } from "../runtime/semaphore.ts";
@@ -10,6 +11,7 @@ import type { Kind } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import type { Cause, Waiting } from "./context.ts";
 import type { Controller } from "./define-controller.ts";
+import type { Turn } from "./queue.ts";
 import type { Read } from "./read-index.ts";
 import type { Station } from "./station.ts";
 import { startPassSpan, traceRequests } from "./tracing.ts";
@@ -19,6 +21,8 @@ import type { Watches } from "./watches.ts";
 export interface Place {
   /** Empty for the operator's own cluster. Otherwise it ends in a space, to stand before a kind's id. */
   readonly id: string;
+  /** The Secret and key through which another cluster is reached. Children made there record it. */
+  readonly via: string | undefined;
   readonly cache: Cache;
   readonly watches: Watches;
 }
@@ -37,6 +41,8 @@ export interface Memory {
   /** The run of passes that ended the same way, short of Ready. */
   streak?: { readonly of: string; readonly count: number };
   failingSince?: number;
+  /** Its deletion was seen to ask that its children stay. */
+  orphaning?: boolean;
 }
 
 /** Comes back with the echo of a write, so that the write need not trigger the pass that made it. */
@@ -66,6 +72,10 @@ export class Pass {
   readonly readIds: Set<string> = new Set();
   readonly remoteIds: Set<string> = new Set();
   readonly written: Set<string> = new Set();
+  /** The children that `prune` must spare. */
+  readonly kept: Set<string> = new Set();
+  /** When its key fell due, on the monotonic clock. */
+  readonly dueAt: number;
   waiting: Waiting | undefined;
   /** On the monotonic clock. */
   requeueAt: number | undefined;
@@ -81,8 +91,7 @@ export class Pass {
   #death: Error | undefined;
   #log: Logger | undefined;
 
-  /** `leaveQueue` frees this pass's place among the controller's workers, while it goes on running. */
-  constructor(station: Station, object: KubernetesObject, cause: Cause, memory: Memory, leaveQueue: () => void) {
+  constructor(station: Station, object: KubernetesObject, cause: Cause, memory: Memory, turn: Turn) {
     this.station = station;
     this.object = object;
     this.key = keyOf(object.metadata);
@@ -92,7 +101,8 @@ export class Pass {
     this.startedAt = station.clock.monotonic();
     this.signal = this.#requests.signal;
     this.home = this.siteAt(station.home, station.client);
-    this.#leavePlace = leaveQueue;
+    this.#leavePlace = turn.leave;
+    this.dueAt = this.startedAt - turn.waitedMs;
     this.saw(station.controller.primary.kind, object);
   }
 
@@ -136,10 +146,10 @@ export class Pass {
     return { ...home, pass: this, signal: term.signal, client: client.with({ onRequest: traceRequests(this.span) }) };
   }
 
-  siteAt({ id, cache, watches }: Place, client: Client): Site {
+  siteAt({ id, via, cache, watches }: Place, client: Client): Site {
     const { signal } = this;
     const scope = { signal, beforeWrite: (): void => this.assertAlive(), onRequest: traceRequests(this.span) };
-    return { id, cache, watches, pass: this, signal, client: client.with(scope) };
+    return { id, via, cache, watches, pass: this, signal, client: client.with(scope) };
   }
 
   /** Trades the place that this pass holds for one of these. It never holds two, so two passes cannot block each other. */
@@ -215,7 +225,8 @@ export class Pass {
   /** Ends the pass once the requests already sent are answered, so that their outcome is known. */
   async end(): Promise<void> {
     this.#death ??= ENDED;
-    if (this.#calls.size > 0) await Promise.allSettled(this.#calls);
+    // A call may be waiting on the author's code, as `ensure` does, so the time-out must be able to end this too.
+    if (this.#calls.size > 0) await abortable(Promise.allSettled(this.#calls), this.signal).catch(() => {});
     this.abort(ENDED);
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { ConfigMap, Deployment, Service, ServiceAccount } from "../kinds/index.ts";
+import { ConfigMap, Deployment, ResourceQuota, Service, ServiceAccount } from "../kinds/index.ts";
 import { defineController } from "./define-controller.ts";
-import { deploymentOf, rig, Widget } from "./rig.fixture.ts";
+import { Bag, deploymentOf, rig, Widget } from "./rig.fixture.ts";
 
 test.each([
   ["a merge patch", (ctx, it) => ctx.patch(ServiceAccount, it, { merge: { metadata: { labels: { hit: "yes" } } } })],
@@ -118,4 +118,47 @@ test("applyStatus writes the subresource, does not trigger its writer, and repai
   expect((await admin.get(Service, at("lb"))).status.loadBalancer.ingress).toEqual([{ hostname: "a.test" }]);
   expect(causes).toEqual(["object", "read"]);
   expect(writes("services")).toEqual(["apply services/status 200", "apply services/status 200"]);
+});
+
+test("a value that the server rewrites is applied once, also across a restart, and again after a lost reply", async () => {
+  const controller = defineController(Widget, {
+    writes: [ResourceQuota],
+    async reconcile({ spec }, ctx) {
+      const quota = await ctx.get(ResourceQuota, "q");
+      await ctx.applyFields(ResourceQuota, quota, { spec: { hard: { memory: `${spec.size}.5Gi` } } });
+    },
+  });
+  const { admin, at, create, edit, ready, start, stop, passes, proxy, until } = await rig(controller);
+  await admin.create(ResourceQuota, { metadata: at("q"), spec: {} });
+  await start();
+  await create();
+  await ready();
+  const lost = proxy.loseReply(({ verb, body }) => verb === "apply" && body.includes("2.5Gi"));
+  await edit({ size: 2 });
+  await until(
+    "the write has landed",
+    async () => (await admin.get(ResourceQuota, at("q"))).spec.hard.memory === "2560Mi",
+  );
+  await edit({ size: 1 });
+  await ready();
+  expect([(await admin.get(ResourceQuota, at("q"))).spec.hard.memory, lost.hits.length > 0]).toEqual(["1536Mi", true]);
+
+  await stop();
+  const before = passes();
+  proxy.forget();
+  await start();
+  await until("a pass has run", () => passes() > before);
+  expect(proxy.seen({ write: true })).toEqual([]);
+});
+
+test("applyStatus on a kind with no status subresource says so", async () => {
+  const controller = defineController(Widget, {
+    writes: [{ kind: Bag, status: true }],
+    reconcile: async (_, ctx) => void (await ctx.applyStatus(Bag, await ctx.get(Bag, "b"), { x: 1 })),
+  });
+  const { admin, at, create, reaches, start } = await rig(controller);
+  await admin.create(Bag, { metadata: at("b"), spec: {} });
+  await start();
+  await create();
+  expect((await reaches("Ready", "Retrying")).message).toContain("has no status subresource");
 });

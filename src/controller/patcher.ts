@@ -65,11 +65,14 @@ export class Patcher {
     const known = (cached?.metadata.uid === uid && (await cache.whole(client, kind, cached))) || object;
     const isInPlace = (live: KubernetesObject): boolean => {
       const owned = appliedFields(live, fieldManager, subresource);
+      if (!owned) return Object.values(ownable(body)).every((value) => value === undefined);
       return ownsAll(owned, ownable(body), live) && holdsExactly(owned, ownable(body), live);
     };
     const remembered = memory.applied?.get(id) === digest;
     const stillOwned = remembered && ownsAll(appliedFields(known, fieldManager, subresource), ownable(body), known);
     if (known.metadata.uid === uid && (stillOwned || isInPlace(known))) return known;
+    // If this write's outcome is unknown, so is what the object holds.
+    memory.applied?.delete(id);
 
     const send = (resourceVersion: string | undefined): Promise<KubernetesObject> => {
       const metadata = { ...body.metadata, uid, resourceVersion };
@@ -81,9 +84,14 @@ export class Patcher {
     };
     const applied = await send(known.metadata.resourceVersion)
       .catch((error: unknown) => (hasReason(error, "Conflict") ? send(undefined) : Promise.reject(error)))
-      .catch(rethrow(kind, object));
-    if (isInPlace(applied)) memory.applied?.delete(id);
-    else memory.applied = (memory.applied ?? new Map<string, string>()).set(id, digest);
+      .catch(async (error: unknown) => {
+        const lacksStatus =
+          hasReason(error, "NotFound") && (await cache.live(client, kind, object.metadata))?.metadata.uid === uid;
+        if (lacksStatus) throw new Error(`${kindId(kind)} has no status subresource`, { cause: error });
+        return rethrow(kind, object)(error);
+      });
+    if (isInPlace(applied)) return applied;
+    memory.applied = (memory.applied ?? new Map<string, string>()).set(id, digest);
     return applied;
   }
 

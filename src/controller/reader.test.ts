@@ -5,7 +5,7 @@ import { defineKind } from "../schema/define-kind.ts";
 import { installCrds } from "../testing/install-crds.ts";
 import { defineController } from "./define-controller.ts";
 import { TerminalError } from "./outcome.ts";
-import { gate, rig, stage, unique, Widget } from "./rig.fixture.ts";
+import { Bag, gate, rig, stage, unique, Widget } from "./rig.fixture.ts";
 
 const namesOf = (objects) => objects.map(({ metadata }) => metadata.name).join();
 
@@ -105,6 +105,27 @@ describe("tracked reads", () => {
     for (const name of ["first", "second"]) await admin.create(ServiceAccount, { metadata: at(name) });
     await until("the read of the last pass that returned triggers", () => causes.length === 4);
     expect(causes).toEqual(["a", "a", "a", "second"]);
+  });
+
+  test("an object nested too deeply to handle is set aside, and the others of its kind are still seen", async () => {
+    const reader = defineController(Widget, {
+      reads: [Bag],
+      async reconcile(_, ctx) {
+        ctx.status.phase = namesOf(await ctx.list(Bag));
+        await ctx.get(Bag, "deep");
+      },
+    });
+    const { admin, at, create, read, reaches, until, logs } = await rig([
+      reader,
+      defineController(Bag, { reconcile() {} }),
+    ]);
+    const values = { x: JSON.parse(`${"[".repeat(1000)}${"]".repeat(1000)}`) };
+    await admin.create(Bag, { metadata: at("deep"), spec: { values } });
+    await admin.create(Bag, { metadata: at("good"), spec: {} });
+    await create();
+    expect((await reaches("Ready", "UnreadableObject")).message).toContain("more than 200 levels");
+    await until("the good one is listed", async () => (await read()).status.phase === "good");
+    await until("its own controller says so", () => logs.some(({ name, msg }) => name === "deep" && msg === "stalled"));
   });
 
   test("a predicate holds back updates, never creation or deletion", async () => {

@@ -1,9 +1,11 @@
 import { isNewer } from "../cache/resource-version.ts";
+import { flawOf } from "../cache/slim.ts";
 import { Namespace } from "../kinds/index.ts";
 import { type Kind, kindId } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import { formatSelector, matcherFor, type Selector } from "../schema/selector.ts";
 import type { ListOptions, Reference } from "./context.ts";
+import { BlockedError } from "./outcome.ts";
 import type { Pass, Site } from "./pass.ts";
 import { covering, declared, describe, nameFor, namespaceFor } from "./targets.ts";
 import type { Role, Watch } from "./watches.ts";
@@ -39,6 +41,8 @@ export class Reader {
     if (found) found = await cache.whole(client, kind, found);
     else if (mayBeOutside) found = await cache.live(client, kind, name);
     if (!found || watches.some((watch) => watch.source.selects(found) && this.#shows(watch, found))) {
+      const flaw = found && flawOf(found);
+      if (flaw) throw new BlockedError("UnreadableObject", `${describe(kind, name)} cannot be read: ${flaw}`);
       return pass.saw(kind, found);
     }
     if (wide.length === 0) return undefined;
@@ -54,7 +58,7 @@ export class Reader {
     for (let at = 0; at < listed.length; at += FETCHES_AT_ONCE) {
       const batch = listed.slice(at, at + FETCHES_AT_ONCE).map((object) => cache.whole(client, kind, object));
       for (const object of await Promise.all(batch)) {
-        if (object && matches(object.metadata.labels)) objects.push(this.#pass.saw(kind, object));
+        if (object && !flawOf(object) && matches(object.metadata.labels)) objects.push(this.#pass.saw(kind, object));
       }
     }
     return objects;

@@ -29,7 +29,7 @@ export async function siteAt(pass: Pass, address: ClusterAddress): Promise<Site>
   const key = keys.find((each) => memberOf(secret.data ?? {}, each));
   if (!key) throw new BlockedError("KubeconfigMissing", `${named} has no key ${keys.join(" or ")}`);
 
-  const id = `${[keyOf(address.secret), key, ...(address.namespaces ?? [])].join(":")} `;
+  const id = `${[`${keyOf(address.secret)}:${key}`, ...(address.namespaces ?? [])].join(" ")} `;
   const kubeconfig = Buffer.from(secret.data?.[key] ?? "", "base64").toString();
   pass.remoteIds.add(id);
   const remote = await station.remotes

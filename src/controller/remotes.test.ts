@@ -138,3 +138,29 @@ test.each([
   await create("a", { note: "bad" });
   expect((await reaches("Stalled", "InvalidKubeconfig")).message).toContain(word);
 });
+
+test("when a kubeconfig leads back to our own cluster, neither side prunes the other's children", async () => {
+  const both = defineController(Widget, {
+    owns: [ConfigMap],
+    reads: [Secret],
+    remote: { owns: [ConfigMap] },
+    async reconcile(_, ctx) {
+      const there = await ctx.cluster("self");
+      await ctx.apply(ConfigMap, { metadata: { name: "here" } });
+      await there.apply(ConfigMap, { metadata: { name: "there" } });
+      await ctx.prune(ConfigMap);
+      await there.prune(ConfigMap);
+    },
+  });
+  const { admin, at, create, edit, ready, proxy, start } = await rig(both);
+  await admin.create(Secret, {
+    metadata: at("self"),
+    stringData: { kubeconfig: await readFile(proxy.kubeconfig, "utf8") },
+  });
+  await create();
+  await ready();
+  await start();
+  await edit({ size: 2 });
+  await ready();
+  expect(proxy.seen({ verb: "delete" })).toEqual([]);
+});

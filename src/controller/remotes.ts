@@ -25,6 +25,7 @@ const BLIP_MS: number = 2_000;
 /** The connection to another cluster, with its watches. */
 export class Remote implements Place {
   readonly id: string;
+  readonly via: string;
   readonly kubeconfig: string;
   readonly client: Client;
   readonly cache: Cache;
@@ -46,6 +47,7 @@ export class Remote implements Place {
     const log = station.log.child({ cluster: id.trim() });
     this.#station = station;
     this.id = id;
+    this.via = id.slice(0, id.indexOf(" "));
     this.kubeconfig = kubeconfig;
     this.client = client.with({ beforeWrite: station.term.assertValid, onRequest: station.countRequests(client) });
     this.cache = new Cache(this.client.with({ onRequest: traceRequests() }), { manager: operator.name, log, clock });

@@ -26,6 +26,17 @@ export const Widget = defineKind({
 
 export const Fleet = defineKind({ group: GROUP, version: "v1", kind: "Fleet", scope: "Cluster", spec: z.object({}) });
 
+export const Bag = defineKind({
+  group: GROUP,
+  version: "v1",
+  kind: "Bag",
+  status: false,
+  spec: z.object({
+    pools: z.record(z.string(), z.object({ size: z.int().optional() })).optional(),
+    values: z.record(z.string(), z.unknown()).optional(),
+  }),
+});
+
 export const unique = (prefix: string) => `${prefix}-${randomBytes(4).toString("hex")}`;
 
 /** An administrator, a namespace and a fault proxy on the shared cluster, all gone when the test ends. */
@@ -53,7 +64,7 @@ let installed: Promise<void> | undefined;
 export async function rig(controllers: Controller | Controller[], { on, operator: more, ...options }: Options = {}) {
   const base = on ?? (await stage());
   const { admin, proxy, namespace, defer, at } = base;
-  installed ??= installCrds(admin, [Widget, Fleet]);
+  installed ??= installCrds(admin, [Widget, Fleet, Bag]);
   await installed;
   const operator = defineOperator({ name: unique("rig"), group: GROUP, controllers: [controllers].flat(), ...more });
   const namespaces = "namespaces" in options ? options.namespaces : [namespace];

@@ -286,15 +286,17 @@ describe("the life of a pass", () => {
 
 describe("finalize", () => {
   test("the finalizer comes before any side effect, stays while finalize waits or is stalled, and goes alone", async () => {
+    const finalized = [];
     const controller = defineController(Widget, {
       owns: [ConfigMap],
       reconcile: async (_, ctx) => void (await ctx.apply(ConfigMap, {})),
       finalize({ spec }, ctx) {
+        finalized.push(spec.size);
         if (spec.size === 1) ctx.wait("Draining", "not yet");
         if (spec.size === 2) throw new TerminalError("Stuck", "cannot");
       },
     });
-    const { admin, at, create, edit, ready, reaches, read, until, writes, passes } = await rig(controller);
+    const { admin, at, create, edit, ready, reaches, read, until, writes } = await rig(controller);
     await create();
     await ready();
     expect(writes()).toEqual(["patch widgets 200", "apply configmaps 201", "patch widgets/status 200"]);
@@ -308,11 +310,10 @@ describe("finalize", () => {
     expect((await read()).metadata.finalizers).toEqual(["example.com/theirs", `${GROUP}/widget`]);
     await edit({ size: 3 });
     await until("only theirs is left", async () => (await read()).metadata.finalizers.join() === "example.com/theirs");
-    const before = passes();
     await edit({ size: 4 });
     await create("b");
     await ready("b");
-    expect(passes()).toBeLessThanOrEqual(before + 1);
+    expect(finalized).not.toContain(4);
   });
 
   test("a replayed, terminating predecessor cannot delete the children of its successor", async () => {

@@ -1,21 +1,19 @@
+import { flawOf } from "../cache/slim.ts";
 import { hasReason } from "../client/errors.ts";
 import { abortable } from "../runtime/abortable.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { deepFreeze, sameJson } from "../runtime/json.ts";
 import { isCustomKind } from "../schema/define-kind.ts";
 import type { KubernetesObject } from "../schema/object.ts";
-import { tiedChildren } from "./children.ts";
 import { findCondition } from "./conditions.ts";
-import { BlockedError, type Outcome, outcomeOfError, StaleViewError, TerminalError } from "./outcome.ts";
-import type { Pass, Site } from "./pass.ts";
+import { type Outcome, outcomeOfError, StaleViewError, TerminalError } from "./outcome.ts";
+import type { Pass } from "./pass.ts";
 import { contextFor, momentOf } from "./pass-context.ts";
-import { deleteObject } from "./patcher.ts";
 import { PrimaryWriter } from "./primary.ts";
-import { recordedClusters, siteAt } from "./remote-site.ts";
 import { joinShard } from "./shard.ts";
 import { Draft } from "./status-draft.ts";
 import { differsOnlyInMessages } from "./status-merge.ts";
-import { describe } from "./targets.ts";
+import { keepsChildren, removeTrackedChildren } from "./tracked-children.ts";
 import { statusOf } from "./triggers.ts";
 
 /** Errors that go on for this long turn Ready false. */
@@ -59,15 +57,24 @@ export async function runPass(pass: Pass): Promise<Outcome> {
 async function act(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined): Promise<void> {
   const { reconcile, finalize } = pass.station.controller;
   const ctx = contextFor(pass, primary, draft) as never;
+  const flaw = flawOf(pass.object);
+  if (flaw) throw new TerminalError("UnreadableObject", `The object cannot be read: ${flaw}`);
   await joinShard(pass, primary);
   if (!pass.object.metadata.deletionTimestamp) {
     const object = validated(pass);
     if (finalize) await primary.setFinalizer(pass.home, true);
     await reconcile(object as never, ctx);
-    return;
+    return assertNothingPending(pass);
   }
+  const orphaning = await keepsChildren(pass, primary);
   await finalize?.(validated(pass) as never, ctx);
-  if (!pass.waiting) await removeTrackedChildren(pass);
+  assertNothingPending(pass);
+  if (!pass.waiting && !orphaning) await removeTrackedChildren(pass);
+}
+
+/** Such a write dies with the pass, so the object must not be called Ready. */
+function assertNothingPending({ pendingWrites }: Pass): void {
+  if (pendingWrites > 0) throw new Error("The pass returned while a write was pending. Is an await missing?");
 }
 
 /** The stored spec may date from an older CRD. It gets today's defaults, and is refused if today's schema refuses it. */
@@ -81,29 +88,6 @@ function validated({ object, station }: Pass): KubernetesObject {
   if (object.metadata.deletionTimestamp) return object;
   const problems = error.issues.map(({ path, message }) => `${["spec", ...path].join(".")}: ${message}`);
   throw new TerminalError("InvalidSpec", problems.join("; "));
-}
-
-/** The garbage collector removes the children that have an owner reference. These are the others. */
-async function removeTrackedChildren(pass: Pass): Promise<void> {
-  let lingering = await removeTrackedIn(pass.home);
-  for (const address of recordedClusters(pass.object.metadata.annotations?.[pass.station.ownership.clustersKey])) {
-    lingering = (await removeTrackedIn(await siteAt(pass, address))) ?? lingering;
-  }
-  if (lingering) throw new BlockedError("DeletingChildren", `${lingering} is still being deleted`);
-}
-
-/** Names a child that is not gone yet, if there is one. */
-async function removeTrackedIn(site: Site): Promise<string | undefined> {
-  const { object, station } = site.pass;
-  let lingering: string | undefined;
-  for (const { source } of site.watches.all.filter(({ role }) => role === "owns")) {
-    for (const child of await tiedChildren(site, source)) {
-      if (station.ownership.tieOf(child, object) !== "tracked") continue;
-      if (!child.metadata.deletionTimestamp) await deleteObject(site, source.kind, child);
-      if (await source.get(site, child.metadata)) lingering = describe(source.kind, child.metadata);
-    }
-  }
-  return lingering;
 }
 
 /** Writes the status, and after a finished `finalize` removes the finalizer. A failure here becomes the outcome. */

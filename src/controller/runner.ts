@@ -32,7 +32,7 @@ export class Runner {
       log: environment.log.child({ controller: controller.name }),
       controller,
       ownership,
-      home: { id: "", cache, watches: this.watches },
+      home: { id: "", via: undefined, cache, watches: this.watches },
       primary: (this.watches.all[0] as Watch).source,
       meters: controllerMeters(meters, controller, () => this.#shift?.load ?? IDLE),
     };

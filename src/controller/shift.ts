@@ -15,7 +15,7 @@ import { runPass } from "./run-pass.ts";
 import { nextPassInMs } from "./schedule.ts";
 import type { Mandate, Post, Station } from "./station.ts";
 import { endPassSpan, within } from "./tracing.ts";
-import { hasNews } from "./triggers.ts";
+import { hasNews, isOrphaning } from "./triggers.ts";
 import type { Role } from "./watches.ts";
 
 /** One controller's work in one term: turns changes into keys on a queue, and keys into passes. */
@@ -37,7 +37,14 @@ export class Shift {
       }),
       wake: (key) => this.#enqueue(key, { type: "retry" }, "normal"),
     });
-    this.#station = { ...post, ...mandate, reads: new ReadIndex(), loops: new Loops(clock), remotes: this.remotes };
+    this.#station = {
+      ...post,
+      ...mandate,
+      reads: new ReadIndex(),
+      loops: new Loops(clock),
+      remotes: this.remotes,
+      strays: new Map(),
+    };
     this.#queue = new WorkQueue({
       concurrency: controller.concurrency,
       clock,
@@ -82,6 +89,8 @@ export class Shift {
   }
 
   changed(place: string, role: Role, declaration: Declaration, change: Change, echoOf: unknown): void {
+    if (role === "primary" && change.current && isOrphaning(change.current))
+      this.#memoryOf(change.current).orphaning = true;
     const sighting = { place, role, declaration, change, echoOf: echoOf as Author | undefined };
     for (const [key, cause, priority] of fanOut(this.#station, sighting)) this.#enqueue(key, cause, priority);
   }
@@ -100,18 +109,17 @@ export class Shift {
     const object = await this.#load(key);
     if (this.#memories.get(key)?.uid !== object?.metadata.uid) this.#forget(key);
     if (!object || this.#ending.signal.aborted) return;
-    const { uid, generation, deletionTimestamp } = object.metadata;
+    const { generation, deletionTimestamp } = object.metadata;
     const heldForMs = loops.heldForMs(key, generation);
     if (heldForMs > 0) {
       if (cause) this.#causes.set(key, cause);
       return this.#queue.addAfter(key, heldForMs);
     }
     term.assertValid();
-    const memory = this.#memories.get(key) ?? { uid };
-    this.#memories.set(key, memory);
+    const memory = this.#memoryOf(object);
 
     const timed: Cause = { type: memory.failingSince === undefined ? "requeue" : "retry" };
-    const pass = new Pass(this.#station, object, cause ?? timed, memory, turn.leave);
+    const pass = new Pass(this.#station, object, cause ?? timed, memory, turn);
     this.#passes.add(pass);
     const outcome = await within(pass.span, () => runPass(pass));
     this.#passes.delete(pass);
@@ -146,6 +154,13 @@ export class Shift {
       if (!this.#ending.signal.aborted) log.error("cannot read the object", { ...name, error });
       throw error;
     }
+  }
+
+  #memoryOf({ metadata }: KubernetesObject): Memory {
+    const known = this.#memories.get(keyOf(metadata));
+    const memory = known?.uid === metadata.uid ? known : { uid: metadata.uid };
+    this.#memories.set(keyOf(metadata), memory);
+    return memory;
   }
 
   #forget(key: string): void {

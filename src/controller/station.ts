@@ -14,6 +14,7 @@ import type { Ownership } from "./ownership.ts";
 import type { Place } from "./pass.ts";
 import type { ReadIndex } from "./read-index.ts";
 import type { Remotes } from "./remotes.ts";
+import type { Strays } from "./shard.ts";
 
 /** What the controllers of one operator share. */
 export interface Environment {
@@ -49,4 +50,5 @@ export interface Station extends Post, Mandate {
   readonly reads: ReadIndex;
   readonly loops: Loops;
   readonly remotes: Remotes;
+  readonly strays: Map<Source, Strays>;
 }

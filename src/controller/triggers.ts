@@ -46,6 +46,10 @@ export function hasNews({ managesStatus }: Controller, object: KubernetesObject)
   return deletionTimestamp !== undefined || (managesStatus && statusOf(object).observedGeneration !== generation);
 }
 
+export function isOrphaning({ metadata }: KubernetesObject): boolean {
+  return metadata.deletionTimestamp !== undefined && (metadata.finalizers?.includes("orphan") ?? false);
+}
+
 export function causeOf(type: "object" | "child" | "read", change: Change, object: KubernetesObject): Cause {
   if (change.initial) return { type: "start" };
   const what = !change.old ? "created" : change.current ? "updated" : "deleted";

@@ -15,22 +15,24 @@ export async function writeObject(
   const { pass, cache, client } = site;
   const { cause, key, object } = pass;
   const { loops, operator, ownership, events, meters } = pass.station;
-  const target = `${site.id}${kindId(kind)} ${keyOf(name)}`;
-  const answersTarget = "kind" in cause && cause.kind === kind.kind && keyOf(cause) === keyOf(name);
+  // Status is due anew with every generation, so it is counted apart for each.
+  const isBookkeeping = author?.quiet && kind === pass.station.primary.kind && keyOf(name) === key;
+  const target = isBookkeeping ? `status ${object.metadata.generation}` : `${site.id}${kindId(kind)} ${keyOf(name)}`;
+  const isAboutTarget = "kind" in cause && cause.kind === kind.kind && keyOf(cause) === keyOf(name);
+  const prompt = isAboutTarget ? "target" : "kind" in cause || cause.type === "outside" ? "news" : "timer";
   // A pass may save its status at every step of a long job. Only writing again in the next pass is a loop.
-  const delayMs = pass.written.has(target)
-    ? undefined
-    : loops.count(key, object.metadata.generation, target, answersTarget);
+  const slowdown = pass.written.has(target) ? undefined : loops.count(key, object.metadata.generation, target, prompt);
   pass.written.add(target);
-  const before = delayMs === undefined ? undefined : await client.find(kind, name);
+  const before = slowdown?.isLoop ? await client.find(kind, name) : undefined;
   const after = await cache.write(kind, name, author, send);
   const { uid, generation } = after.metadata;
-  if (uid === object.metadata.uid && !author?.quiet) loops.ownGeneration(key, generation);
-  if (delayMs === undefined) return after;
+  if (uid === object.metadata.uid && !isBookkeeping && generation !== object.metadata.generation)
+    loops.wroteOwnSpec(key);
+  if (!slowdown?.isLoop) return after;
 
   const isOurs = (manager: string): boolean => manager === operator.name || manager === pass.fieldManager;
   const message = `${describe(kind, name)} is rewritten again and again: ${explainLoop(before, after, isOurs, ownership.appliedKey)}`;
-  pass.log.warn(message, { nextPassInSeconds: delayMs / 1000 });
+  pass.log.warn(message, { nextPassInSeconds: slowdown.delayMs / 1000 });
   events.record(object, { type: "Warning", reason: "WriteLoop", message });
   meters.looped();
   return after;
