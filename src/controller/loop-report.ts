@@ -6,7 +6,7 @@ const FIELDS_NAMED: number = 3;
 
 /**
  * Says what a looping write changed, and whose value it replaced. It names fields and never values.
- * `before` comes straight from the server, with its `managedFields`.
+ * Both objects come straight from the server, with their `managedFields`.
  */
 export function explainLoop(
   before: KubernetesObject | undefined,
@@ -15,8 +15,12 @@ export function explainLoop(
   bookkeeping: string,
 ): string {
   if (!before) return "something keeps deleting it";
+  const ours = (after.metadata.managedFields ?? []).filter(({ manager = "" }) => isOurs(manager));
+  // A third party may have changed something else between the two.
+  const isOurDoing = (path: Path): boolean =>
+    valueAt(after, path) === undefined || ours.some(({ fieldsV1 }) => ownsPath(fieldsV1, after, path));
   const paths = [...changedPaths(comparable(before), comparable(after), [])].filter(
-    (path) => path.at(-1) !== bookkeeping,
+    (path) => path.at(-1) !== bookkeeping && isOurDoing(path),
   );
   if (paths.length === 0) return "the writes change nothing, so the server must be dropping or rewriting a field";
   const fields = paths.slice(0, FIELDS_NAMED).map(textOf).join(", ") + (paths.length > FIELDS_NAMED ? " and more" : "");

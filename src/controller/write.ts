@@ -24,14 +24,18 @@ export async function writeObject(
   const slowdown = pass.written.has(target) ? undefined : loops.count(key, object.metadata.generation, target, prompt);
   pass.written.add(target);
   const before = slowdown?.isLoop ? await client.find(kind, name) : undefined;
-  const after = await cache.write(kind, name, author, send);
+  let raw: KubernetesObject | undefined;
+  const after = await cache.write(kind, name, author, async () => {
+    raw = await send();
+    return raw;
+  });
   const { uid, generation } = after.metadata;
   if (uid === object.metadata.uid && !isBookkeeping && generation !== object.metadata.generation)
     loops.wroteOwnSpec(key);
   if (!slowdown?.isLoop) return after;
 
   const isOurs = (manager: string): boolean => manager === operator.name || manager === pass.fieldManager;
-  const message = `${describe(kind, name)} is rewritten again and again: ${explainLoop(before, after, isOurs, ownership.appliedKey)}`;
+  const message = `${describe(kind, name)} is rewritten again and again: ${explainLoop(before, raw ?? after, isOurs, ownership.appliedKey)}`;
   pass.log.warn(message, { nextPassInSeconds: slowdown.delayMs / 1000 });
   events.record(object, { type: "Warning", reason: "WriteLoop", message });
   meters.looped();
