@@ -127,7 +127,12 @@ export class Driver {
     }
     if (!result.expired && ctx.now().getTime() < deadline) return this.#comeBack(run, result, deadline);
     const last = `. Last: ${result.type === "waiting" ? result.waiting.message : messageOf(result.error)}`;
-    if (reversible) return timedOut(last);
+    if (reversible && result.type === "waiting") return timedOut(last);
+    if (reversible) {
+      // Any error can quote a Secret. The log is cleared of those, and status is not.
+      ctx.log.error(`${this.#name(run)} has timed out at step ${step.name}${last}`);
+      return timedOut(". Its last error is in the operator's log");
+    }
     this.#poll(run);
     throw new TerminalError("StepOverdue", `${this.#place(run)} is overdue, and is still being tried${last}`);
   }

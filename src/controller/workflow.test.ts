@@ -91,6 +91,7 @@ test.each(["wait", "throw", "hang"])("a step that is left to %s is undone when i
   const t = await travel("500ms");
   await t.create({ hotel });
   await t.reaches("Stalled", "StepTimedOut", 'booking "rome" failed at step hotel and was undone');
+  expect(JSON.stringify(await t.booking())).not.toContain("the line is busy");
   expect(t.actions()).toEqual(UNDONE);
 });
 
