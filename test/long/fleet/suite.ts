@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Client, connect } from "../../../src/client/index.ts";
@@ -20,7 +20,8 @@ export interface Ground {
 export async function runSuite(suite: (ground: Ground) => Promise<boolean>): Promise<never> {
   process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
   const cluster = await launchCluster({ pods: "simulated", apiServerOnly: true });
-  const dir = await mkdtemp(join(tmpdir(), "trimtab-long-"));
+  const dir = mkdtempSync(join(tmpdir(), "trimtab-long-"));
+  process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
   let passed = false;
   try {
     const admin = await connect({ kubeconfig: cluster.kubeconfig, fieldManager: "test" });
@@ -30,6 +31,5 @@ export async function runSuite(suite: (ground: Ground) => Promise<boolean>): Pro
     console.error(error);
   }
   await cluster.stop();
-  await rm(dir, { recursive: true });
   process.exit(passed ? 0 : 1);
 }
