@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { sharedCluster, until } from "trimtab/testing";
 import { afterAll, beforeAll, expect } from "vitest";
+import { type ClusterRecord, recordAnnotations, recordIn } from "./protocol/record.ts";
 import { createRestrictedNamespace, installOperator } from "./walkthrough/install.ts";
 import { Shell } from "./walkthrough/shell.ts";
 
@@ -36,6 +37,14 @@ class Database {
 
   patch(what: string, merge: object) {
     return this.shell.kubectl("patch", what, "--type=merge", `--patch=${JSON.stringify(merge)}`);
+  }
+
+  async record() {
+    return recordIn((await this.get("lease/db-record")).metadata.annotations);
+  }
+
+  setRecord(record: ClusterRecord) {
+    return this.patch("lease/db-record", { metadata: { annotations: recordAnnotations(record) } });
   }
 
   change(spec: object) {

@@ -164,6 +164,16 @@ test(
   },
 );
 
+test("a volume that holds another database than the record's is neither served nor wiped", SLOW, async () => {
+  const record = await db.record();
+  await db.setRecord({ ...record, system: { ...record.system, id: "1" } });
+  expect((await db.condition("Stalled", "ForeignData")).message).toContain(`holds database system ${record.system.id}`);
+  await expect(db.shell.psqlIn("db-0", "select 1")).rejects.toThrow();
+  await db.setRecord(record);
+  expect(await db.sql("select note from log")).toBe("kept");
+  await db.ready();
+});
+
 test("a volume grows under its running server", SLOW, async () => {
   const pods = await db.pods();
   await db.change({ storageSize: "11Gi" });
@@ -182,12 +192,9 @@ test(
     const [uri, { systemId }] = [await db.uri(), await db.ready()];
     await db.shell.kubectl("delete", "pgc/db");
     await db.until("the pod is gone", async () => (await db.pods()) === "");
-    const key = "db.example.com/record";
-    const record = JSON.parse((await db.get("lease/db-record")).metadata.annotations[key]);
+    const record = await db.record();
     expect(record.collation).toMatch(/^libc 2\.\d+, ICU /);
-    await db.patch("lease/db-record", {
-      metadata: { annotations: { [key]: JSON.stringify({ ...record, collation: "libc 2.1" }) } },
-    });
+    await db.setRecord({ ...record, collation: "libc 2.1" });
 
     await db.create({ ...spec, version: "17" });
     expect((await db.condition("Stalled", "WrongMajor")).message).toMatch(/set version to "16"/);

@@ -28,12 +28,11 @@ test("a commit returns with one standby of two, and waits without either", SLOW,
 
 test("a deleted record is rebuilt from the volumes, and no server stops for it", SLOW, async () => {
   const started = "select pg_postmaster_start_time()";
-  const [before, since] = [await db.get("lease/db-record"), await db.shell.psqlIn("db-0", started)];
+  const [before, since] = [await db.record(), await db.shell.psqlIn("db-0", started)];
   await db.shell.kubectl("delete", "lease/db-record");
   await db.event("RecordRebuilt");
   await db.ready();
-  const recordOf = (lease) => JSON.parse(lease.metadata.annotations["db.example.com/record"]);
-  expect(recordOf(await db.get("lease/db-record"))).toEqual(recordOf(before));
+  expect(await db.record()).toEqual(before);
   expect(await db.shell.psqlIn("db-0", started)).toBe(since);
 });
 
@@ -53,6 +52,24 @@ test("a parameter that needs a restart is rolled out to the standbys first", SLO
   const created = (await db.shell.field("pods", ".items[*].metadata.creationTimestamp")).split(" ");
   expect(created).toEqual(created.toSorted().reverse());
   expect(await db.event("Restarting")).toMatch(/max_connections can change only at a start/);
+});
+
+test("removing it again restarts the primary first, and the standbys follow", SLOW, async () => {
+  await db.change({ parameters: null });
+  await db.ready();
+  for (const pod of ["db-0", "db-1", "db-2"]) await db.answers(pod, "show max_connections", "100");
+  await db.ready();
+  const [primary, ...standbys] = (await db.shell.field("pods", ".items[*].metadata.creationTimestamp")).split(" ");
+  expect(standbys.filter((created) => created < primary)).toEqual([]);
+});
+
+test("a wiped standby is cloned, and counts again as a new member", SLOW, async () => {
+  const names = "show synchronous_standby_names";
+  const before = await db.shell.psqlIn("db-0", names);
+  await db.shell.kubectl("delete", "pvc/data-db-1", "pod/db-1", "--wait=false");
+  await db.until("the quorum has changed", async () => (await db.shell.psqlIn("db-0", names)) !== before);
+  expect((await db.ready()).members[1]).toMatchObject({ state: "Streaming", synchronous: true });
+  expect(await db.shell.psqlIn("db-1", "select pg_database_size('app') > 0")).toBe("t");
 });
 
 test("scaling never hangs commits, and a standby whose WAL is gone is cloned again", SLOW, async () => {

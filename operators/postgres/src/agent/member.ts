@@ -76,8 +76,8 @@ export class Member {
     const duty = dutyOf(recordIn(lease.metadata.annotations), self);
     if (duty.do === "swap") return view.swap(lease, duty.next);
     if (duty.do === "wait") {
-      this.#report({ state: "Waiting", problem: duty.problem });
-      return server.stop();
+      await server.stop();
+      return this.#report({ state: "Waiting", problem: duty.problem });
     }
     if (duty.do === "initialize") {
       this.#report({ state: "Initializing" });

@@ -34,9 +34,10 @@ export async function startupObjection(
 
 /** What the running server, which knows its extensions' parameters too, objects to in the file now on disk. */
 export async function confObjection(session: Session): Promise<string | undefined> {
+  // A restart that a changed parameter needs is an error in this view. That of a removed one has no name.
   const rows = await session.rows<{ name: string; error: string }>(
     `select f.name, f.error from pg_file_settings f left join pg_settings s on lower(s.name) = lower(f.name)
-     where f.error is not null and s.context is distinct from 'postmaster'`,
+     where f.error is not null and f.name is not null and s.context is distinct from 'postmaster'`,
   );
   return rows.map(({ name, error }) => `parameter "${name}": ${error}`).join("; ") || undefined;
 }
