@@ -27,7 +27,7 @@ export const cache: Benchmark = async (progress): Promise<Row[]> => {
       await client.patch(Deployment, metadata, { merge: { status } }, { subresource: "status" });
     });
     progress("Caching them");
-    const ours = await kilobytesEach("--import", "tsx", join(BENCH, "programs/cache-heap.ts"));
+    const ours = await kilobytesEach(join(BENCH, "programs/cache-heap.ts"));
     return [row("heap per cached Deployment, KB", ours, await kilobytesEach(join(theirs, "cache-heap.mjs")), 3)];
   } finally {
     await client.close();

@@ -4,6 +4,8 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { condaFolder } from "../src/local/tools/conda.ts";
+import { NODE_VERSION, nodePackages } from "../src/local/tools/pinned.ts";
 
 /** One result. Lower is better. `target` bounds `ours`, in the unit that the name gives. */
 export interface Row {
@@ -17,6 +19,9 @@ export interface Row {
 export type Benchmark = (progress: (text: string) => void) => Promise<Row[]>;
 
 export const BENCH: string = import.meta.dirname;
+
+/** Every subject runs on the Node that operators' images have. */
+const NODE: string = join(await condaFolder(nodePackages(NODE_VERSION), {}), "bin/node");
 
 export function row(name: string, ours: number, peer: number | null, target: number): Row {
   const rounded = (value: number): number => Number(value.toPrecision(3));
@@ -50,7 +55,7 @@ export class Subject {
   readonly exited: Promise<unknown>;
 
   constructor(args: readonly string[], kubeconfig: string) {
-    this.#child = spawn(process.execPath, args, { env: { ...process.env, KUBECONFIG: kubeconfig } });
+    this.#child = spawn(NODE, args, { env: { ...process.env, KUBECONFIG: kubeconfig } });
     this.exited = once(this.#child, "close");
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.on("data", (chunk: Buffer) => {
