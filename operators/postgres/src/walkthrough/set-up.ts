@@ -95,18 +95,17 @@ export async function checkServers(tour: Tour, count: number): Promise<void> {
   const ready = (): Promise<string> => shell.field(`statefulset/${NAME}`, ".status.readyReplicas");
   await tour.eventually(`StatefulSet ${NAME} has ${count} ready pods`, ready, String(count));
   const sql = "select split_part(current_setting('server_version'), ' ', 1), pg_is_in_recovery()";
-  const answers = await Promise.all(members.map((pod) => shell.psqlIn(pod, sql)));
-  tour.check(
+  await tour.eventually(
     `they run PostgreSQL ${VERSION}: one primary and ${count - 1} standbys`,
-    answers.join(" "),
+    async () => (await Promise.all(members.map((pod) => shell.psqlIn(pod, sql)))).join(" "),
     members.map((_, ordinal) => `${VERSION}|${ordinal === 0 ? "f" : "t"}`).join(" "),
   );
   const replication = `select count(*), substring(current_setting('synchronous_standby_names') from '^ANY \\d+')
     from pg_stat_replication join pg_stat_ssl using (pid) where state = 'streaming' and sync_state = 'quorum' and ssl`;
   const needed = Math.floor(count / 2);
-  tour.check(
+  await tour.eventually(
     `the standbys stream over TLS, and a commit waits for ${needed} of them`,
-    await shell.psqlIn(`${NAME}-0`, replication),
+    () => shell.psqlIn(`${NAME}-0`, replication),
     `${count - 1}|ANY ${needed}`,
   );
 }
