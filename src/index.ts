@@ -17,3 +17,4 @@ export { defineCounter, defineGauge, defineHistogram } from "./runtime/metrics.t
 export * from "./schema/index.ts";
 export type { Intent, Kind, Live } from "./schema/kind.ts";
 export type { Condition, KubernetesObject, ObjectName } from "./schema/object.ts";
+export { type Admission, defineWebhook, type Webhook } from "./webhook/define-webhook.ts";

@@ -24,10 +24,11 @@ export async function up(options: Options & { readonly pods?: PodMode; readonly 
       onProgress,
     }),
   );
+  const self = process.env.npm_command === "exec" ? "npx trimtab" : "trimtab";
   const text = `The cluster ${running ? "is already running" : "is ready"}: ${nodes.length} ${nodes.length === 1 ? "node" : "nodes"}, pods ${pods}.
 Kubeconfig: ${kubeconfig}
-Use it:     eval "$(trimtab cluster env --dir ${shellQuote(dir)})"
-Stop it:    trimtab cluster down --dir ${shellQuote(dir)}`;
+Use it:     eval "$(${self} cluster env --dir ${shellQuote(dir)})"
+Stop it:    ${self} cluster down --dir ${shellQuote(dir)}`;
   report(options, { dir, kubeconfig, pods, nodes }, text);
 }
 

@@ -13,6 +13,7 @@ interface Options {
   readonly watchNamespaceSelector?: string;
   readonly watchSelector?: string;
   readonly replicas?: number;
+  readonly certManager?: boolean;
   readonly check?: boolean;
   readonly json?: boolean;
 }
@@ -33,6 +34,7 @@ export function registerGenerate(program: Command): void {
     .option("--watch-namespace-selector <selector>", "watch the namespaces that have these labels", parseLabels)
     .option("--watch-selector <selector>", "reconcile only the objects that have these labels", parseLabels)
     .option("--replicas <count>", "how many pods, of which one leads (default: 1, or 2 with webhooks)", parseReplicas)
+    .option("--cert-manager", "have cert-manager issue the certificate of its webhooks")
     .option("--check", "write nothing, and exit 1 if the folder is out of date")
     .option("--json", "print the result as JSON")
     .action(generate);

@@ -1,7 +1,9 @@
+import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { FLAGS } from "../operator/flags.ts";
-import { parseSettings } from "../operator/settings.ts";
+import { parseSettings, type Settings } from "../operator/settings.ts";
 import { messageOf } from "../runtime/errors.ts";
+import { servesWebhooks } from "../webhook/site.ts";
 import { entryArgument } from "./arguments.ts";
 
 export function registerRun(program: Command): void {
@@ -16,16 +18,29 @@ export function registerRun(program: Command): void {
     command.on(`option:${name}`, (given: string) => argv.push(value ? `--${name}=${given}` : `--${name}`));
   }
   command.action(async (entry: string): Promise<void> => {
+    let settings: Settings;
     try {
-      parseSettings(argv);
+      settings = parseSettings(argv);
     } catch (error) {
-      command.error(`error: ${messageOf(error)}`);
+      return command.error(`error: ${messageOf(error)}`);
     }
     const { loadEntry, releaseCompiler } = await import("../toolchain/bundle/load-entry.ts");
     const { runOperator } = await import("../operator/main.ts");
     const operator = await loadEntry(entry);
     await releaseCompiler();
+    if (servesWebhooks(operator) && (await isForSimulatedCluster(settings))) argv.push("--register-webhooks");
     // A timer or socket that the operator's own code left open must not keep a stopped operator alive.
     process.exit(await runOperator(operator, argv));
   });
+}
+
+/** A server on 127.0.0.1 proves nothing, since a tunnel to production is one too. */
+async function isForSimulatedCluster({
+  kubeconfig = process.env.KUBECONFIG,
+  webhookCertDir,
+}: Settings): Promise<boolean> {
+  if (!kubeconfig || webhookCertDir) return false;
+  const { findCluster } = await import("../local/cluster/open.ts");
+  const cluster = await findCluster(dirname(resolve(kubeconfig))).catch(() => undefined);
+  return cluster?.pods === "simulated" && basename(kubeconfig) === basename(cluster.kubeconfig);
 }

@@ -33,6 +33,8 @@ async function allFilled(cache: Cache): Promise<void> {
 
 function isStuck({ filled, outage }: Mirror, now: number): boolean {
   if (filled || !outage) return false;
+  // The webhook may be ours, and about to be reached. Giving up would take it away again.
+  if (messageOf(outage.error).includes("conversion webhook for")) return false;
   return now - outage.since >= PATIENCE_MS && !(outage.error instanceof ApiError && outage.error.code === 429);
 }
 

@@ -1,13 +1,15 @@
 import type { Controller } from "../controller/define-controller.ts";
 import { type CustomKind, isCustomKind } from "../schema/define-kind.ts";
 import { kindId } from "../schema/kind.ts";
+import type { Webhook } from "../webhook/define-webhook.ts";
 
 type Amounts = Readonly<Record<string, string>>;
 
 export interface OperatorOptions {
   /** Names its Deployment, its account and its field manager. */
   readonly name: string;
-  readonly controllers: readonly Controller[];
+  readonly controllers?: readonly Controller[];
+  readonly webhooks?: readonly Webhook[];
   /**
    * The prefix of its labels, annotations and finalizers. It defaults to the API group of the kinds that it
    * reconciles, where they share one. Keep it for good: objects in the cluster carry it.
@@ -20,6 +22,8 @@ export interface OperatorOptions {
 }
 
 export interface Operator extends OperatorOptions {
+  readonly controllers: readonly Controller[];
+  readonly webhooks: readonly Webhook[];
   readonly group: string;
   /** The kinds whose CRDs it installs: those made by `defineKind` that it reconciles, or that are in its group. */
   readonly kinds: readonly CustomKind[];
@@ -29,7 +33,7 @@ const BRAND: symbol = Symbol.for("trimtab.operator");
 
 /** Declares an operator: the default export of an entry file. */
 export function defineOperator(options: OperatorOptions): Operator {
-  const { name, controllers } = options;
+  const { name, controllers = [], webhooks = [] } = options;
   const fail = (problem: string): never => {
     throw new Error(`Operator ${name}: ${problem}`);
   };
@@ -38,11 +42,14 @@ export function defineOperator(options: OperatorOptions): Operator {
   }
   const sameName = repeated(controllers.map((controller) => controller.name));
   if (sameName) fail(`two controllers are named ${sameName}. Give one a name of its own.`);
+  const sameWebhook = repeated(webhooks.map((webhook) => webhook.name));
+  if (sameWebhook) fail(`two webhooks are named ${sameWebhook}. Give one a name of its own.`);
   const sameStatus = repeated(controllers.filter((c) => c.managesStatus).map((c) => kindId(c.primary.kind)));
   if (sameStatus) fail(`two controllers would manage the status of ${sameStatus}. Merge them.`);
 
   const primaries = controllers.map(({ primary }) => primary.kind).filter(isCustomKind);
-  const [onlyGroup, otherGroup] = new Set(primaries.map((kind) => kind.group));
+  const reviewed = webhooks.map(({ kind }) => kind).filter(isCustomKind);
+  const [onlyGroup, otherGroup] = new Set((primaries.length > 0 ? primaries : reviewed).map((kind) => kind.group));
   const group =
     options.group ??
     (otherGroup === undefined ? onlyGroup : undefined) ??
@@ -50,12 +57,19 @@ export function defineOperator(options: OperatorOptions): Operator {
   if (group.length > 253 || !/^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$/.test(group)) {
     fail(`its group ${JSON.stringify(group)} must be a domain name, such as example.com.`);
   }
-  const declared = controllers.flatMap(({ owns, reads, writes }) => [...owns, ...reads, ...writes]);
+  const declared = controllers
+    .flatMap(({ owns, reads, writes }) => [...owns, ...reads, ...writes])
+    .concat(webhooks.flatMap(({ kind, reads }) => [{ kind }, ...reads]));
   const ours = declared
     .filter(({ kind, optional }) => kind.group === group && !optional)
     .map(({ kind }) => kind)
     .filter(isCustomKind);
-  return Object.freeze({ ...options, group, kinds: [...new Set([...primaries, ...ours])], [BRAND]: true });
+  const named = [...new Set([...primaries, ...ours])];
+  // One CRD holds every version, and the stored one defines it.
+  const kinds = named.filter(
+    (kind) => !named.some(({ definition }) => definition.versions.some((each) => each.kind === kind)),
+  );
+  return Object.freeze({ ...options, controllers, webhooks, group, kinds, [BRAND]: true });
 }
 
 export function isOperator(value: unknown): value is Operator {

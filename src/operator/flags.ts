@@ -32,6 +32,13 @@ export const FLAGS: readonly Flag[] = [
     value: "address",
     description: "where /healthz and /readyz are served, or 0 (default: :8081)",
   },
+  { name: "webhook-bind-address", value: "address", description: "where webhooks are served, or 0 (default: :9443)" },
+  {
+    name: "webhook-cert-dir",
+    value: "folder",
+    description: "serve them with the tls.crt and tls.key here (default: it issues its own)",
+  },
+  { name: "register-webhooks", description: "have an API server on this machine call them on 127.0.0.1" },
   { name: "kubeconfig", value: "file", description: "default: $KUBECONFIG, the pod's account, then ~/.kube/config" },
   { name: "context", value: "name", description: "the kubeconfig's context (default: its current one)" },
   { name: "log-level", value: "level", description: "debug, info, warn or error (default: info)" },

@@ -15,6 +15,8 @@ export interface LeadershipOptions extends RecorderOptions {
   readonly runners: readonly Runner[];
   /** Resolves when every watch has filled. */
   readonly filled: Promise<void>;
+  /** Other work of a leader. It must not throw, and ends when the signal aborts. */
+  readonly duty?: (client: Client, signal: AbortSignal) => Promise<unknown>;
 }
 
 const DRAIN_MS: number = 10_000;
@@ -62,6 +64,7 @@ export class Leadership {
       await abortable(filled, ending.signal);
       if (mayBeBehind) await this.#catchUp(ending.signal);
       for (const runner of runners) runner.work({ term: { signal: work.signal, assertValid }, client, events });
+      await this.#options.duty?.(client, ending.signal);
       await abortable(new Promise<never>(() => {}), ending.signal);
     } catch {
       // The term has ended, the operator is stopping, or it failed to start and has said so.

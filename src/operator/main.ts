@@ -4,6 +4,8 @@ import { connect } from "../client/connect.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { Logger } from "../runtime/log.ts";
 import { createLogger } from "../runtime/logger.ts";
+import type { ServingOptions } from "../webhook/serve.ts";
+import { servesWebhooks, WEBHOOK_PORT } from "../webhook/site.ts";
 import type { Operator } from "./define-operator.ts";
 import { servePages } from "./pages.ts";
 import { helpFor, parseSettings, type Settings } from "./settings.ts";
@@ -37,7 +39,8 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
     const operatorNamespace = process.env.POD_NAMESPACE;
     const metricsAddress = settings.metricsAddress ?? (await ifFree(":8080", "--metrics-bind-address", log));
     const healthAddress = settings.healthAddress ?? (await ifFree(":8081", "--health-probe-bind-address", log));
-    const options = { ...settings, client, operatorNamespace, metricsAddress, healthAddress, log, signal };
+    const webhooks = servesWebhooks(operator) ? servingFor(settings, client, log) : undefined;
+    const options = { ...settings, client, webhooks, operatorNamespace, metricsAddress, healthAddress, log, signal };
     const running = await startOperator(operator, options);
     if (!signal.aborted) await once(signal, "abort");
     log.info("stopping");
@@ -50,6 +53,17 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
     await client?.close();
     process.off("SIGINT", stop).off("SIGTERM", stop).off("unhandledRejection", survive);
   }
+}
+
+function servingFor(settings: Settings, client: Client, log: Logger): ServingOptions | undefined {
+  const { webhookAddress: address, webhookCertDir: certDir, registerWebhooks } = settings;
+  if (address === "0") return undefined;
+  if (registerWebhooks) return { address: address ?? "127.0.0.1:0", registerWith: client };
+  if (address || certDir || process.env.KUBERNETES_SERVICE_HOST)
+    return { address: address ?? `:${WEBHOOK_PORT}`, certDir };
+  // It would put a Secret into the cluster for a server that nothing calls.
+  log.warn("outside a pod no webhooks are served: see --register-webhooks and --webhook-bind-address");
+  return undefined;
 }
 
 /** A busy port is an error when a flag named it. On a developer's machine the default one is often taken. */

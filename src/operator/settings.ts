@@ -14,6 +14,9 @@ export interface Settings extends Scope {
   /** `undefined` where the flag was not given. */
   readonly metricsAddress: string | undefined;
   readonly healthAddress: string | undefined;
+  readonly webhookAddress: string | undefined;
+  readonly webhookCertDir: string | undefined;
+  readonly registerWebhooks: boolean;
   readonly kubeconfig: string | undefined;
   readonly context: string | undefined;
   readonly logLevel: LogLevel | undefined;
@@ -57,6 +60,10 @@ export function parseSettings(argv: readonly string[]): Settings {
   if (namespaces && namespaceSelector !== undefined) {
     throw new RangeError("Give either --watch-namespace or --watch-namespace-selector, not both");
   }
+  const webhookCertDir = last("webhook-cert-dir");
+  const registerWebhooks = all("register-webhooks").length > 0;
+  if (webhookCertDir && registerWebhooks)
+    throw new RangeError("Give either --webhook-cert-dir or --register-webhooks, not both");
   return {
     help: parsed.values.help === true,
     namespaces,
@@ -65,6 +72,9 @@ export function parseSettings(argv: readonly string[]): Settings {
     leaderElection: all("leader-elect").length > 0 ? election : undefined,
     metricsAddress: last("metrics-bind-address", parseBindAddress),
     healthAddress: last("health-probe-bind-address", parseBindAddress),
+    webhookAddress: last("webhook-bind-address", parseBindAddress),
+    webhookCertDir,
+    registerWebhooks,
     kubeconfig: last("kubeconfig"),
     context: last("context"),
     logLevel: oneOf("log-level", "debug", "info", "warn", "error"),

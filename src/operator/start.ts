@@ -14,6 +14,10 @@ import type { Logger } from "../runtime/log.ts";
 import { createLogger } from "../runtime/logger.ts";
 import { Meters } from "../runtime/meters.ts";
 import type { Term } from "../runtime/term.ts";
+import { hasVersions } from "../schema/versions.ts";
+import { migrate } from "../webhook/migration.ts";
+import { propagationMsOf, Serving, type ServingOptions } from "../webhook/serve.ts";
+import { SERVING_PROBE_PATH, type Site, servesWebhooks } from "../webhook/site.ts";
 import { cachesFilled } from "./caches-filled.ts";
 import type { Operator } from "./define-operator.ts";
 import { type ElectionOptions, leaseFor } from "./election-options.ts";
@@ -33,6 +37,8 @@ export interface StartOptions extends Scope {
   readonly metricsAddress?: string | undefined;
   /** Where `/healthz` and `/readyz` are served. Nowhere unless given. */
   readonly healthAddress?: string | undefined;
+  /** How its webhooks and conversions are served. Not at all unless given. */
+  readonly webhooks?: ServingOptions | undefined;
   readonly log?: Logger | undefined;
   readonly clock?: Clock | undefined;
   /** Gives up on starting. It has no effect once the operator runs. */
@@ -41,7 +47,7 @@ export interface StartOptions extends Scope {
 
 export interface RunningOperator {
   /** The ports that it listens on. */
-  readonly ports: { readonly metrics: number | undefined; readonly health: number | undefined };
+  readonly ports: Readonly<Record<"metrics" | "health" | "webhooks", number | undefined>>;
   /**
    * Lets the passes that run finish, for up to 10 seconds, releases the lease and ends every watch.
    * It leaves the client open.
@@ -95,10 +101,18 @@ async function assemble(
   meterProcess(meters);
   meterWatches(meters, cache);
 
+  const site = siteOf(operatorNamespace, options);
+  const serving =
+    options.webhooks && servesWebhooks(operator)
+      ? new Serving(operator, site, options.webhooks, { client, meters, log })
+      : undefined;
+  const servingChecks = (): Check[] => (serving ? [serving.check] : []);
+
   let state: "starting" | "running" | "stopping" = "starting";
   const checkers: (() => Check[])[] = [
     () => [{ name: `operator ${name}`, state, ready: state === "running" }],
     () => cache.mirrors.map(checkOf),
+    servingChecks,
   ];
   const checks = (): Check[] => checkers.flatMap((checker) => checker());
   const serve = async (text: string | undefined, routes: Routes): Promise<number | undefined> => {
@@ -110,11 +124,16 @@ async function assemble(
   const probes: Routes = new Map([
     ["/healthz", () => liveness(checks(), clock.monotonic())],
     ["/readyz", () => readiness(checks())],
+    ...(serving ? [[SERVING_PROBE_PATH, () => readiness(servingChecks())] as const] : []),
   ]);
   const ports = {
     health: await serve(options.healthAddress, probes),
     metrics: await serve(options.metricsAddress, new Map([["/metrics", () => metricsPage(meters)]])),
+    webhooks: undefined as number | undefined,
   };
+  // First up and last down: a list may need our conversion, and the last writes our admission.
+  onStop(() => serving?.stop());
+  ports.webhooks = await serving?.start(signal);
 
   let markFilled = (): void => {};
   const filled = new Promise<void>((resolve) => {
@@ -125,6 +144,17 @@ async function assemble(
     cache,
     runners,
     filled,
+    duty(leader: Client, ending: AbortSignal): Promise<unknown> {
+      const given = {
+        client: leader,
+        site,
+        propagationMs: propagationMsOf(options.webhooks),
+        signal: ending,
+        log,
+        clock,
+      };
+      return Promise.all(operator.kinds.filter(hasVersions).map((kind) => migrate(kind, given)));
+    },
     reporter: `${group}/${name}`,
     instance,
     log,
@@ -165,4 +195,8 @@ async function assemble(
   markFilled();
   log.info("started", { operator: name, namespaces: options.namespaces, ...ports });
   return ports;
+}
+
+function siteOf(namespace: string, { namespaces, namespaceSelector, selector }: Scope): Site {
+  return { namespace, watchNamespaces: namespaces, watchNamespaceSelector: namespaceSelector, watchSelector: selector };
 }

@@ -5,6 +5,7 @@ import { isDnsLabel, isDnsSubdomain, isServiceName } from "./names.ts";
 import type { Condition } from "./object.ts";
 import type { Rule } from "./open-api.ts";
 import { SchemaError } from "./schema-error.ts";
+import { problemWithVersions, type Version, type VersionOptions } from "./versions.ts";
 
 /** The fields behind `kubectl scale` and autoscalers. */
 interface Scale<Count = string, Text = string> {
@@ -29,6 +30,8 @@ export interface KindDefinition {
   readonly scale: Scale | undefined;
   readonly shortNames: readonly string[];
   readonly categories: readonly string[];
+  /** The other versions, if this is the stored one. */
+  readonly versions: readonly Version[];
 }
 
 /** A kind made by `defineKind`. */
@@ -63,10 +66,10 @@ type StoredFor<Spec extends z.ZodType, Status> = Status extends false
 type WrittenFor<Spec extends z.ZodType> =
   Record<never, never> extends z.input<Spec> ? { spec?: z.input<Spec> } : { spec: z.input<Spec> };
 
-interface KindOptions<Group, Version, Name, S, Spec, Status, Stored> {
+interface KindOptions<Group, V, Name, S, Spec, Status, Stored, Others> {
   /** A domain that you own, such as `example.com`. */
   readonly group: Group;
-  readonly version: Version;
+  readonly version: V;
   readonly kind: Name;
   /** `Namespaced` unless given. */
   readonly scope?: S;
@@ -85,6 +88,8 @@ interface KindOptions<Group, Version, Name, S, Spec, Status, Stored> {
   /** The columns of `kubectl get`, by heading. Ready and Age follow unless they are placed here. */
   readonly columns?: Readonly<Record<string, Column<ColumnPath<Stored>>>>;
   readonly scale?: Scale<PathTo<Stored, number>, PathTo<Stored, string>>;
+  /** The kind's other versions. This one is stored, and the operator converts the others to and from it. */
+  readonly versions?: { readonly [Index in keyof Others]: VersionOptions<Others[Index], Stored> };
 }
 
 /**
@@ -102,14 +107,15 @@ interface KindOptions<Group, Version, Name, S, Spec, Status, Stored> {
  */
 export function defineKind<
   const Group extends string,
-  const Version extends string,
+  const V extends string,
   const Name extends string,
   Spec extends z.ZodType<object>,
   const S extends Scope = "Namespaced",
   Status extends StatusOption = undefined,
+  const Others extends readonly CustomKind[] = [],
 >(
-  options: KindOptions<Group, Version, Name, S, Spec, Status, NoInfer<StoredFor<Spec, Status>>>,
-): NoInfer<CustomKind<`${Group}/${Version}`, Name, S, StoredFor<Spec, Status>, WrittenFor<Spec>, DraftFor<Status>>> {
+  options: KindOptions<Group, V, Name, S, Spec, Status, NoInfer<StoredFor<Spec, Status>>, Others>,
+): NoInfer<CustomKind<`${Group}/${V}`, Name, S, StoredFor<Spec, Status>, WrittenFor<Spec>, DraftFor<Status>>> {
   const { group, version, kind, scope = "Namespaced" as S, shortNames = [], categories = [] } = options;
   const check = (field: string, value: unknown, valid: (text: string) => boolean, expected: string): void => {
     if (typeof value === "string" && valid(value)) return;
@@ -135,9 +141,13 @@ export function defineKind<
     scale: options.scale,
     shortNames,
     categories,
+    versions: (options.versions ?? []) as readonly Version[],
   };
-  const located = kindAt<`${Group}/${Version}`, Name, S, never>(`${group}/${version}`, kind, plural, scope);
-  return Object.freeze({ ...located, definition });
+  const located = kindAt<`${Group}/${V}`, Name, S, never>(`${group}/${version}`, kind, plural, scope);
+  const defined = Object.freeze({ ...located, definition });
+  const problem = problemWithVersions(defined);
+  if (problem) throw new SchemaError("versions", problem, `defineKind(${kind})`);
+  return defined;
 }
 
 export function isCustomKind<K extends Kind>(kind: K): kind is K & CustomKind {

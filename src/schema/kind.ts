@@ -51,6 +51,10 @@ export function kindId(kind: Pick<Kind, "apiVersion" | "kind">): string {
   return `${kind.apiVersion}/${kind.kind}`;
 }
 
+export function crdNameOf({ plural, group }: Kind): string {
+  return `${plural}.${group}`;
+}
+
 /** A kind whose definition lives elsewhere: a built-in one, or one found by discovery. */
 export function kindAt<
   ApiVersion extends string,

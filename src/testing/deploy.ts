@@ -46,7 +46,8 @@ export async function deployOperator(cluster: LocalCluster, options: DeployOptio
     const context = await buildContext(options);
     // A tag that follows the contents makes a second deployment replace the pod, if anything changed.
     const image = options.image ?? `localhost/${operator.name}:${digestOf(context.files.values())}`;
-    const installation = installationFor(operator, { ...options, image });
+    // Nothing is served yet that a broken release could replace, so its pods need not prove themselves for long.
+    const installation = installationFor(operator, { ...options, image }, 0);
     await writeOutput(join(folder, "image"), context);
     await writeOutput(join(folder, "manifests"), installation);
 

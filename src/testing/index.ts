@@ -15,4 +15,5 @@ export { sharedCluster } from "./cluster.ts";
 export { type DeployedOperator, type DeployOptions, deployOperator } from "./deploy.ts";
 export { type OperatorTestContext, type OperatorTestOptions, operatorTest } from "./operator-test.ts";
 export type { LogLine, OperatorUnderTest, Write } from "./operator-under-test.ts";
+export { checkRoundTrips, type RoundTripOptions } from "./round-trip.ts";
 export { type UntilOptions, until } from "./until.ts";

@@ -1,6 +1,7 @@
 import type { Client } from "../client/index.ts";
 import { ConfigMap, Namespace, ServiceAccount } from "../kinds/index.ts";
 import type { Operator } from "../operator/define-operator.ts";
+import { hasVersions } from "../schema/versions.ts";
 import { type Defer, unless } from "./teardown.ts";
 import { until } from "./until.ts";
 
@@ -12,6 +13,11 @@ export async function ownNamespace(client: Client, defer: Defer): Promise<string
     client.find(ServiceAccount, { namespace: name, name: "default" }),
   );
   return name;
+}
+
+/** Whether its webhooks would be called for other tests' objects. A CRD has one conversion for all namespaces. */
+export function needsOwnCluster({ webhooks, kinds }: Operator, everywhere: boolean): boolean {
+  return kinds.some(hasVersions) || webhooks.some(({ kind }) => everywhere || kind.scope === "Cluster");
 }
 
 /** Two copies of an operator that watch everything would fight, so their tests take turns, across test files too. */

@@ -1,13 +1,14 @@
 import type { TestAPI } from "vitest";
 import { type Client, connect } from "../client/index.ts";
-import type { LocalCluster, PodMode } from "../local/cluster/index.ts";
+import { type LocalCluster, type PodMode, startCluster } from "../local/cluster/index.ts";
 import type { Operator } from "../operator/define-operator.ts";
 import { type Clock, systemClock } from "../runtime/clock.ts";
+import { servesWebhooks } from "../webhook/site.ts";
 import { connectAsOperator } from "./account.ts";
 import { sharedCluster } from "./cluster.ts";
 import { explain } from "./explain.ts";
 import { installCrds } from "./install-crds.ts";
-import { ownNamespace, removeObjects, takeTurn } from "./isolation.ts";
+import { needsOwnCluster, ownNamespace, removeObjects, takeTurn } from "./isolation.ts";
 import { kubectl } from "./kubectl.ts";
 import { type OperatorUnderTest, operatorUnderTest } from "./operator-under-test.ts";
 import { withTeardown } from "./teardown.ts";
@@ -35,7 +36,7 @@ export interface OperatorTestOptions {
 
 /** What each test is given. */
 export interface OperatorTestContext {
-  /** Shared with the other tests of the run. */
+  /** Shared with the other tests of the run, unless the webhooks would reach them. */
   cluster: LocalCluster;
   /** The cluster's administrator. */
   client: Client;
@@ -64,7 +65,17 @@ export function operatorTest(definition: Operator, options: OperatorTestOptions 
   const everywhere =
     options.allNamespaces ??
     definition.controllers.some(({ primary }) => primary.kind.scope === "Cluster" || primary.namespaces);
-  const shared = (): Promise<LocalCluster> => sharedCluster({ pods: options.pods });
+  if (servesWebhooks(definition) && options.pods === "run") {
+    throw new Error('With pods: "run" the API server cannot reach webhooks in this process. Use deployOperator.');
+  }
+  const alone = needsOwnCluster(definition, everywhere);
+  let own: Promise<LocalCluster> | undefined;
+  const shared = (): Promise<LocalCluster> => {
+    if (!alone) return sharedCluster({ pods: options.pods });
+    own ??= startCluster({ pods: "simulated" });
+    return own;
+  };
+  vitest.afterAll(async () => (await own)?.stop(), CLUSTER_START_MS);
   let installed: Promise<void> | undefined;
   // A hook has a time limit of its own, so that starting the cluster does not count against the first test.
   vitest.beforeAll(async () => void (await shared()), CLUSTER_START_MS);
@@ -85,11 +96,11 @@ export function operatorTest(definition: Operator, options: OperatorTestOptions 
     operator: [
       ({ cluster, client, namespace, signal }, use) =>
         withTeardown(async (defer) => {
-          if (everywhere) await takeTurn(client, definition, signal, defer);
+          if (everywhere || alone) await takeTurn(client, definition, signal, defer);
           defer(() => removeObjects(client, definition, everywhere ? undefined : namespace));
           const placement = { namespace, watchNamespaces: everywhere ? undefined : [namespace] };
           const account = await connectAsOperator(client, cluster.kubeconfig, definition, placement, defer);
-          const operator = operatorUnderTest(definition, account, placement, options.clock);
+          const operator = operatorUnderTest(definition, { account, admin: client }, placement, options.clock);
           defer(operator.stop);
           await operator.restart();
           await use(operator);

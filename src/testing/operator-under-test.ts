@@ -37,7 +37,7 @@ export interface OperatorUnderTest {
 /** An operator in this process, not yet started. */
 export function operatorUnderTest(
   operator: Operator,
-  account: Client,
+  { account, admin }: { readonly account: Client; readonly admin: Client },
   placement: Placement,
   clock: Clock | undefined,
 ): OperatorUnderTest {
@@ -61,6 +61,7 @@ export function operatorUnderTest(
       client,
       namespaces: placement.watchNamespaces,
       operatorNamespace: placement.namespace,
+      webhooks: { address: "127.0.0.1:0", registerWith: admin },
       log: recordingLogger(logs, {}),
       clock,
     });

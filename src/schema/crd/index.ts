@@ -3,6 +3,7 @@ import type { CustomKind, KindDefinition } from "../define-kind.ts";
 import type { Scope } from "../kind.ts";
 import type { OpenApiSchema } from "../open-api.ts";
 import { SchemaError } from "../schema-error.ts";
+import type { Version } from "../versions.ts";
 import { refuse } from "./place.ts";
 import { type PrinterColumn, printerColumns, schemaAt } from "./printer-columns.ts";
 import { rootSchemaFor } from "./root-schema.ts";
@@ -19,6 +20,8 @@ interface CrdVersion {
   readonly name: string;
   readonly served: boolean;
   readonly storage: boolean;
+  readonly deprecated?: boolean | undefined;
+  readonly deprecationWarning?: string | undefined;
   readonly additionalPrinterColumns: readonly PrinterColumn[];
   readonly subresources?:
     | { readonly status: Record<string, never>; readonly scale?: ScalePaths | undefined }
@@ -65,13 +68,22 @@ export function crdFor({ group, version, kind, plural, scope, definition }: Cust
           categories: categories.length > 0 ? categories : undefined,
         },
         scope,
-        versions: [versionFor(version, definition, true)],
+        versions: [versionFor(version, definition, true), ...definition.versions.map(otherVersion)],
       },
     };
     // The copy has no undefined fields, and no shared objects for YAML to write as aliases.
     return copyJson(crd);
   } catch (error) {
     throw error instanceof SchemaError ? new SchemaError(error.field, error.problem, kind) : error;
+  }
+}
+
+function otherVersion({ kind, served = true, deprecated }: Version): CrdVersion {
+  try {
+    const warning = deprecated ? { deprecated: true, deprecationWarning: deprecated } : {};
+    return { ...versionFor(kind.version, kind.definition, false), served, ...warning };
+  } catch (error) {
+    throw error instanceof SchemaError ? new SchemaError(`${error.field} of ${kind.version}`, error.problem) : error;
   }
 }
 

@@ -2,23 +2,40 @@ import type { Deployment } from "../../kinds/index.ts";
 import type { Operator } from "../../operator/define-operator.ts";
 import type { Intent } from "../../schema/kind.ts";
 import { formatSelector } from "../../schema/selector.ts";
+import { SERVING_PROBE_PATH, servesWebhooks, WEBHOOK_PORT } from "../../webhook/site.ts";
 import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
+import { managedSecretOf } from "./webhooks.ts";
 
 /** The conventional "nonroot" user of container images. */
 export const OPERATOR_UID: number = 65532;
 
 const PORTS = { metrics: 8080, health: 8081 } as const;
+const CERT_FOLDER: string = "/etc/webhook";
+/** Longer than an operator takes to give up on a watch that it may not make. */
+const SETTLE_SECONDS: number = 20;
 
 export interface Workload {
+  /** How long a pod that serves webhooks must stay ready before an old one goes. */
+  readonly settleSeconds?: number | undefined;
   readonly image: string;
   readonly replicas: number;
 }
 
 /** The operator's Deployment, whose pod meets the `restricted` Pod Security level. */
-export function deploymentFor(operator: Operator, placement: Placement, { image, replicas }: Workload): Manifest {
+export function deploymentFor(
+  operator: Operator,
+  placement: Placement,
+  { image, replicas, settleSeconds = SETTLE_SECONDS }: Workload,
+): Manifest {
   const labels = labelsFor(operator);
+  const serves = servesWebhooks(operator);
+  const ports = { ...PORTS, ...(serves && { webhook: WEBHOOK_PORT }) };
+  const mounted =
+    serves && placement.certManager ? [{ name: "webhook", secret: { secretName: managedSecretOf(operator) } }] : [];
   const spec: Intent<typeof Deployment>["spec"] = {
     replicas,
+    // Such a pod is ready before its caches fill, so readiness alone would let a broken release replace a good one.
+    ...(serves && { minReadySeconds: settleSeconds }),
     // The new pod fills its caches as a standby, and takes the Lease when the old one lets go.
     strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },
     selector: { matchLabels: labels },
@@ -41,12 +58,12 @@ export function deploymentFor(operator: Operator, placement: Placement, { image,
           {
             name: "operator",
             image,
-            args: argsFor(placement),
-            ports: Object.entries(PORTS).map(([name, containerPort]) => ({ name, containerPort })),
+            args: argsFor(placement, serves),
+            ports: Object.entries(ports).map(([name, containerPort]) => ({ name, containerPort })),
             // A long first list keeps the process busy, and is no reason to restart it.
             livenessProbe: { httpGet: { path: "/healthz", port: "health" }, timeoutSeconds: 5, failureThreshold: 6 },
             readinessProbe: {
-              httpGet: { path: "/readyz", port: "health" },
+              httpGet: { path: serves ? SERVING_PROBE_PATH : "/readyz", port: "health" },
               timeoutSeconds: 5,
               periodSeconds: 2,
               failureThreshold: 5,
@@ -63,10 +80,13 @@ export function deploymentFor(operator: Operator, placement: Placement, { image,
               readOnlyRootFilesystem: true,
               capabilities: { drop: ["ALL"] },
             },
-            volumeMounts: [{ name: "tmp", mountPath: "/tmp" }],
+            volumeMounts: [
+              { name: "tmp", mountPath: "/tmp" },
+              ...mounted.map(({ name }) => ({ name, mountPath: CERT_FOLDER, readOnly: true })),
+            ],
           },
         ],
-        volumes: [{ name: "tmp", emptyDir: {} }],
+        volumes: [{ name: "tmp", emptyDir: {} }, ...mounted],
       },
     },
   };
@@ -74,11 +94,16 @@ export function deploymentFor(operator: Operator, placement: Placement, { image,
   return { apiVersion: "apps/v1", kind: "Deployment", metadata, spec };
 }
 
-function argsFor({ watchNamespaces, watchNamespaceSelector, watchSelector, lease }: Placement): string[] {
+function argsFor(
+  { watchNamespaces, watchNamespaceSelector, watchSelector, lease, certManager }: Placement,
+  serves: boolean,
+): string[] {
   const flags = {
     "leader-election-id": lease,
     "metrics-bind-address": `:${PORTS.metrics}`,
     "health-probe-bind-address": `:${PORTS.health}`,
+    "webhook-bind-address": serves && `:${WEBHOOK_PORT}`,
+    "webhook-cert-dir": serves && certManager && CERT_FOLDER,
     "watch-namespace": watchNamespaces?.join(),
     "watch-namespace-selector": watchNamespaceSelector && formatSelector(watchNamespaceSelector),
     "watch-selector": watchSelector && formatSelector(watchSelector),

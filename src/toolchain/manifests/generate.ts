@@ -1,16 +1,17 @@
 import { stringify } from "yaml";
 import type { Operator } from "../../operator/define-operator.ts";
-import { crdFor } from "../../schema/crd/index.ts";
-import type { Kind } from "../../schema/kind.ts";
+import { crdNameOf } from "../../schema/kind.ts";
+import { servesWebhooks } from "../../webhook/site.ts";
 import { markFor, type Output } from "../output-folder.ts";
 import { budgetsFor, deploymentFor, metricsServiceFor, placeholderImageFor } from "./deployment.ts";
 import type { Manifest, Placement } from "./manifest.ts";
 import { rbacFor, rbacWarningsFor } from "./rbac.ts";
+import { certificatesFor, installedCrdFor, webhookManifestsFor, webhookWarningsFor } from "./webhooks.ts";
 
 const COMMAND: string = "trimtab generate";
 
 export interface GenerateOptions
-  extends Pick<Placement, "watchNamespaces" | "watchNamespaceSelector" | "watchSelector"> {
+  extends Pick<Placement, "watchNamespaces" | "watchNamespaceSelector" | "watchSelector" | "certManager"> {
   readonly image?: string | undefined;
   readonly namespace?: string | undefined;
   readonly replicas?: number | undefined;
@@ -22,22 +23,26 @@ export interface Installation extends Output {
 }
 
 /** Everything that installs an operator, as a folder for `kubectl apply --server-side -k`. */
-export function installationFor(operator: Operator, options: GenerateOptions): Installation {
+export function installationFor(operator: Operator, options: GenerateOptions, settleSeconds?: number): Installation {
   const placement: Placement = {
     namespace: options.namespace ?? ownNamespaceOf(operator),
     watchNamespaces: options.watchNamespaces && [...new Set(options.watchNamespaces)].sort(),
     watchNamespaceSelector: options.watchNamespaceSelector,
     watchSelector: options.watchSelector,
+    certManager: options.certManager,
     // Named outright, so that the pods before and after a change of scope wait for each other.
     lease: operator.name,
   };
   if (placement.watchNamespaces && placement.watchNamespaceSelector !== undefined) {
     throw new TypeError("Give either watchNamespaces or a watchNamespaceSelector, not both");
   }
-  const { replicas = 1 } = options;
+  const { replicas = servesWebhooks(operator) ? 2 : 1 } = options;
   const named = options.image ?? operator.image;
   const image = named ?? placeholderImageFor(operator);
-  const warnings = rbacWarningsFor(operator, placement);
+  const warnings = [
+    ...rbacWarningsFor(operator, placement),
+    ...webhookWarningsFor(operator, placement, ownNamespaceOf(operator)),
+  ];
   if (!named) warnings.push(`The Deployment uses the image ${image}. Name yours with --image or in defineOperator.`);
 
   const crdNames = operator.kinds.map(crdNameOf);
@@ -45,14 +50,22 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   if (twice) throw new Error(`${twice} comes from two calls of defineKind. Define it once, and import that.`);
 
   const resources: [string, readonly object[]][] = [
-    ...operator.kinds.map((kind): [string, object[]] => [`crds/${crdNameOf(kind)}.yaml`, [crdFor(kind)]]),
+    ...operator.kinds.map((kind): [string, object[]] => [
+      `crds/${crdNameOf(kind)}.yaml`,
+      [installedCrdFor(kind, operator, placement)],
+    ]),
     ["namespace.yaml", namespaceFor(operator, placement.namespace)],
     ["rbac.yaml", rbacFor(operator, placement)],
     [
       "deployment.yaml",
-      [deploymentFor(operator, placement, { image, replicas }), ...budgetsFor(operator, placement, replicas)],
+      [
+        deploymentFor(operator, placement, { image, replicas, settleSeconds }),
+        ...budgetsFor(operator, placement, replicas),
+      ],
     ],
     ["metrics.yaml", [metricsServiceFor(operator, placement)]],
+    ["certificates.yaml", certificatesFor(operator, placement)],
+    ["webhooks.yaml", webhookManifestsFor(operator, placement)],
   ];
   const documents = new Map(resources.filter(([, objects]) => objects.length > 0));
   documents.set("kustomization.yaml", [
@@ -69,10 +82,6 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   ]);
   const files = new Map([...documents].map(([path, objects]) => [path, yamlFile(path, objects)]));
   return { command: COMMAND, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
-}
-
-function crdNameOf({ plural, group }: Kind): string {
-  return `${plural}.${group}`;
 }
 
 function ownNamespaceOf({ name }: Operator): string {

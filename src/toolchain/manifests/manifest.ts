@@ -1,4 +1,4 @@
-import type { Selector } from "../../schema/selector.ts";
+import type { Site } from "../../webhook/site.ts";
 
 /** One object to install. */
 export interface Manifest {
@@ -8,19 +8,15 @@ export interface Manifest {
     readonly name: string;
     readonly namespace?: string;
     readonly labels?: Readonly<Record<string, string>>;
+    readonly annotations?: Readonly<Record<string, string>>;
   };
   readonly [field: string]: unknown;
 }
 
 /** Where an operator runs, and what it looks after. */
-export interface Placement {
-  readonly namespace: string;
-  /** Every namespace unless given. */
-  readonly watchNamespaces?: readonly string[] | undefined;
-  /** In place of `watchNamespaces`: those with these labels. */
-  readonly watchNamespaceSelector?: Selector | undefined;
-  /** It reconciles only the objects with these labels. */
-  readonly watchSelector?: Selector | undefined;
+export interface Placement extends Site {
+  /** cert-manager issues the certificate of its webhooks. */
+  readonly certManager?: boolean | undefined;
   /** The name of the Lease in `namespace` by which its replicas elect a leader, if they do. */
   readonly lease?: string | undefined;
 }

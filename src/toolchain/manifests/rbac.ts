@@ -1,5 +1,6 @@
 import { type Grant, grantsFor } from "../../controller/permissions.ts";
 import type { Operator } from "../../operator/define-operator.ts";
+import { webhookGrantsFor } from "../../webhook/permissions.ts";
 import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
 import { mergeRules, type PolicyRule, reachesSecrets } from "./rules.ts";
 
@@ -14,7 +15,11 @@ export interface Access {
 /** All that the operator may do, each rule as narrowly placed as its declaration allows. */
 export function accessFor(operator: Operator, placement: Placement): Access[] {
   const { watchNamespaces } = placement;
-  const grants = [...operator.controllers.flatMap((each) => grantsFor(each)), ...runtimeGrants(placement)];
+  const grants = [
+    ...operator.controllers.flatMap((each) => grantsFor(each)),
+    ...runtimeGrants(placement),
+    ...webhookGrantsFor(operator, placement, !placement.certManager),
+  ];
   const wanted = new Map<string | undefined, PolicyRule[]>();
   for (const { rule, namespaces, clusterScoped } of grants) {
     const places = clusterScoped ? undefined : (namespaces ?? watchNamespaces);
