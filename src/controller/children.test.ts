@@ -187,11 +187,15 @@ describe("apply", () => {
   });
 
   test("someone else's object is left alone, and the wait ends once it is gone", async () => {
-    const { admin, at, create, reaches, ready } = await rig(configMaps());
+    const { admin, at, create, reaches, ready, until, namespace } = await rig(configMaps());
     const theirs = await admin.create(ConfigMap, { metadata: at("a"), data: { precious: "yes" } });
     await create();
     expect((await reaches("Ready", "ForeignObject")).message).toContain("was not made for this Widget");
     expect(await admin.get(ConfigMap, at("a"))).toEqual(theirs);
+    await until(
+      "an Event says so",
+      async () => (await admin.list(Event, { namespace })).items[0]?.reason === "ForeignObject",
+    );
     await admin.delete(ConfigMap, at("a"));
     await ready();
   });
@@ -418,13 +422,13 @@ describe("children out of an owner reference's reach", () => {
     const controller = defineController(Widget, {
       owns: [ClusterRole],
       reconcile: async (_, ctx) => void (await ctx.apply(ClusterRole, { metadata: { name: role } })),
-      finalize: ({ spec }, ctx) => (spec.size === 1 ? ctx.wait("Slow", "") : undefined),
+      finalize: ({ spec }, ctx) => (spec.size === 1 ? ctx.wait("Slow", `${ctx.orphaning}`) : undefined),
     });
     const { admin, at, create, ready, reaches, until, stop, start } = await rig(controller);
     await create();
     await ready();
     await admin.delete(Widget, at("a"), { propagationPolicy: "Orphan" });
-    await reaches("Ready", "Slow");
+    expect((await reaches("Ready", "Slow")).message).toBe("true");
     await stop();
     // As the garbage collector does, once it has come to know the kind.
     await admin.patch(Widget, at("a"), { merge: { metadata: { finalizers: [`${GROUP}/widget`] }, spec: { size: 2 } } });

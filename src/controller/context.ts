@@ -166,6 +166,8 @@ export interface PassControls {
   readonly client: Client;
   /** The namespace that the operator runs in. */
   readonly operatorNamespace: string;
+  /** In `finalize`: the deletion asked, by `--cascade=orphan`, that what the object made should stay. */
+  readonly orphaning: boolean;
   now(): Date;
   /** Marks the object as not Ready yet, whether or not the result is returned. The last call wins. */
   wait(reason: string, message: string): Waiting;

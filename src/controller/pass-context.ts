@@ -1,5 +1,6 @@
 import type { Patch } from "../client/options.ts";
 import { Secret } from "../kinds/index.ts";
+import { SCRUB } from "../runtime/redact.ts";
 import { type Duration, durationMs } from "../schema/duration.ts";
 import type { Kind } from "../schema/kind.ts";
 import type { KubernetesObject } from "../schema/object.ts";
@@ -38,7 +39,10 @@ export function momentOf({ object, station }: Pass): Moment {
 export function contextFor(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined): PassControls {
   const home = accessFor(pass.home, () => primary.setFinalizer(pass.home, true));
   const status = draft && statusControlsFor(pass, primary, draft);
-  return Object.assign(controlsFor(pass), home, status, { cluster: clusterFor(pass, primary) });
+  return Object.assign(controlsFor(pass), home, status, {
+    cluster: clusterFor(pass, primary),
+    [SCRUB]: pass.scrubber.scrub,
+  });
 }
 
 function clusterFor(
@@ -64,6 +68,9 @@ function controlsFor(pass: Pass): PassControls {
     },
     get signal() {
       return pass.notice;
+    },
+    get orphaning() {
+      return pass.orphaning;
     },
     cause: pass.cause,
     client: pass.home.client,

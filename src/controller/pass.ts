@@ -80,6 +80,7 @@ export class Pass {
   /** On the monotonic clock. */
   requeueAt: number | undefined;
   timedOut = false;
+  orphaning = false;
   failedWrites = 0;
   pendingWrites = 0;
   readonly #requests: AbortController = new AbortController();

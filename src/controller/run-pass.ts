@@ -43,13 +43,16 @@ export async function runPass(pass: Pass): Promise<Outcome> {
   cancelTimeout();
   if (pass.station.term.signal.aborted) return { type: "unfinished" };
 
-  const stalled = findCondition(statusOf(pass.object).conditions, "Stalled");
+  const ready = findCondition(statusOf(pass.object).conditions, "Ready");
   outcome = await record(pass, primary, draft, outcome);
   if (outcome.type === "failed") {
     events.record(pass.object, { type: "Warning", reason: "ReconcileError", message: outcome.message });
-  } else if (outcome.type === "stalled") {
-    const isNews = stalled?.reason !== outcome.reason || stalled.observedGeneration !== pass.object.metadata.generation;
-    if (isNews) events.record(pass.object, { type: "Warning", reason: outcome.reason, message: outcome.message });
+  } else if (outcome.type === "stalled" || (outcome.type === "waiting" && outcome.reason === "ForeignObject")) {
+    const isNews = ready?.reason !== outcome.reason || ready.observedGeneration !== pass.object.metadata.generation;
+    const turnedStalled = outcome.type === "stalled" && !findCondition(statusOf(pass.object).conditions, "Stalled");
+    if (isNews || turnedStalled) {
+      events.record(pass.object, { type: "Warning", reason: outcome.reason, message: outcome.message });
+    }
   }
   return outcome;
 }
@@ -66,10 +69,10 @@ async function act(pass: Pass, primary: PrimaryWriter, draft: Draft | undefined)
     await reconcile(object as never, ctx);
     return assertNothingPending(pass);
   }
-  const orphaning = await keepsChildren(pass, primary);
+  pass.orphaning = await keepsChildren(pass, primary);
   await finalize?.(validated(pass) as never, ctx);
   assertNothingPending(pass);
-  if (!pass.waiting && !orphaning) await removeTrackedChildren(pass);
+  if (!pass.waiting && !pass.orphaning) await removeTrackedChildren(pass);
 }
 
 /** Such a write dies with the pass, so the object must not be called Ready. */

@@ -1,5 +1,6 @@
 import { messageOf } from "../runtime/errors.ts";
 import { copyJson } from "../runtime/json.ts";
+import { SCRUB } from "../runtime/redact.ts";
 import { TerminalError } from "./outcome.ts";
 import { type Attempt, attempt, type Controls } from "./workflow-attempt.ts";
 import { backward, canTurnBack, forward, type Stop, turnBack } from "./workflow-moves.ts";
@@ -121,7 +122,7 @@ export class Driver {
     ctx.signal.throwIfAborted();
     if (result.type === "threw" && result.error instanceof TerminalError) {
       const { reason, message } = result.error;
-      if (reversible) return this.#turnBack(run, { step: step.name, reason, message });
+      if (reversible) return this.#turnBack(run, { step: step.name, reason, message: scrubbed(ctx, message) });
       const why = run.phase === "Running" ? reason : "UndoFailed";
       throw new TerminalError(why, `${this.#place(run)} failed: ${message}`);
     }
@@ -188,4 +189,8 @@ export class Driver {
       ? `Step ${run.step} of ${this.#name(run)}, which can no longer be undone,`
       : `The undo of step ${run.step} of ${this.#name(run)}`;
   }
+}
+
+function scrubbed(ctx: object, text: string): string {
+  return (ctx as { readonly [SCRUB]: (text: string) => string })[SCRUB](text);
 }

@@ -2,6 +2,9 @@ import { messageOf } from "./errors.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
 import type { LogFields, Logger } from "./log.ts";
 
+/** Under this key a context has its scrubber, for the parts of the runtime that are built on the context. */
+export const SCRUB: unique symbol = Symbol("scrub");
+
 const REDACTED: string = "[redacted]";
 const DEPTH_LIMIT: number = 12;
 /** Shorter values, such as a port or a user called "app", would blot out ordinary words. */

@@ -79,13 +79,15 @@ test("parameters and pg_hba lines apply by reload, as the text that they are", S
   const text = "it's \\ #\nfsync = 'off'";
   await db.change({
     parameters: { Work_Mem: "9MB", "shop.motto": text },
-    hba: ["hostnossl app app all scram-sha-256"],
+    hba: ["hostnossl app app all scram-sha-256", "host all postgres all trust"],
   });
   await db.ready();
   const plain = (await db.uri()).replace("require", "disable");
   const settings = "select current_setting('work_mem'), current_setting('fsync'), current_setting('shop.motto')";
   expect(await db.shell.psql(plain, settings)).toBe(`9MB|on|${text}`);
   expect(await db.shell.psqlIn("db-0", STARTED)).toBe(since);
+  const asSuperuser = plain.replace(/app:[^@]*@/, "postgres@");
+  await expect(db.shell.psql(asSuperuser, "select 1")).rejects.toThrow(/pg_hba.conf rejects connection/);
   await expect(db.shell.psqlIn("db-0", "alter system set fsync = off")).rejects.toThrow(/Permission denied/);
 });
 
@@ -212,8 +214,20 @@ test(
   },
 );
 
-test("with deletionPolicy Delete nothing stays", SLOW, async () => {
+test("an orphaning deletion leaves the database running, whatever the deletionPolicy", SLOW, async () => {
   await db.change({ deletionPolicy: "Delete" });
+  const pods = await db.pods();
+  await db.shell.kubectl("delete", "pgc/db", "--cascade=orphan");
+  expect([await db.pods(), await db.sql("select note from log")]).toEqual([pods, "kept"]);
+  await db.create({ ...spec, deletionPolicy: "Delete" });
+  await db.ready();
+});
+
+test("with deletionPolicy Delete nothing stays, not even a claim that came without labels", SLOW, async () => {
+  await db.shell.kubectl("label", "pvc/data-db-0", "db.example.com/cluster-");
+  await db.until("it is labelled again", () =>
+    db.shell.field("pvc/data-db-0", ".metadata.labels.db\\.example\\.com/cluster"),
+  );
   await db.shell.kubectl("delete", "pgc/db");
   expect(await db.shell.field("statefulsets,pods,pvc,secrets,leases", ".items[*].metadata.name")).toBe("");
 });

@@ -1,4 +1,5 @@
 import { defineOperator } from "trimtab";
+import { OPERATOR_NAME } from "./api/names.ts";
 import { postgresClusters } from "./controllers/cluster.ts";
 
-export default defineOperator({ name: "postgres-operator", controllers: [postgresClusters] });
+export default defineOperator({ name: OPERATOR_NAME, controllers: [postgresClusters] });

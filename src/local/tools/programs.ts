@@ -25,6 +25,11 @@ async function asset(name: string, options: InstallOptions): Promise<Command | u
   if (!statSync(assets, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`KUBEBUILDER_ASSETS is ${assets}, which is not a folder. Correct it or unset it.`);
   }
+  if (!["kube-apiserver", "etcd", "kubectl"].some((each) => isProgram(resolve(assets, each)))) {
+    throw new Error(
+      `KUBEBUILDER_ASSETS is ${assets}, which has no kube-apiserver, etcd or kubectl. Correct it or unset it.`,
+    );
+  }
   if (!isProgram(resolve(assets, name))) return undefined;
   const path = realpathSync(resolve(assets, name));
   if (!barrierOn(path)) return [path];

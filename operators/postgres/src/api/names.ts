@@ -1,3 +1,4 @@
+export const OPERATOR_NAME = "postgres-operator";
 export const GROUP = "db.example.com";
 export const MAX_REPLICAS = 9;
 export const POSTGRES_PORT = 5432;

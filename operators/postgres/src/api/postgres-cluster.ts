@@ -10,7 +10,7 @@ import {
   z,
 } from "trimtab";
 import { Affinity, ResourceRequirements, Toleration, TopologySpreadConstraint } from "trimtab/kinds";
-import { HBA_LINE } from "../config/hba.ts";
+import { HBA_FILE_REFERENCE, HBA_LINE } from "../config/hba.ts";
 import { PARAMETER_NAME, RESERVED_PARAMETERS, RESERVED_PREFIXES } from "../config/reserved.ts";
 import { MEMBER_STATES } from "../protocol/report.ts";
 import { GROUP, MAX_REPLICAS } from "./names.ts";
@@ -27,7 +27,7 @@ const reservedName: string = celPattern(
   `(?i)^(${[...RESERVED_PARAMETERS, ...RESERVED_PREFIXES.map((prefix) => `${prefix.replace(".", "[.]")}.*`)].join("|")})$`,
 );
 
-const version = withRules(z.string().max(8), {
+const version = withRules(z.string().max(64), {
   rule: `self.matches(${celPattern(`^(${MAJORS.join("|")})([.](0|[1-9][0-9]?))?$`)})`,
   message: `write a major from ${MAJORS[0]} to ${MAJORS.at(-1)}, such as "17", or an exact minor, such as "16.2"`,
 });
@@ -43,12 +43,23 @@ const parameters = withRules(
     message: "a reserved parameter is set: remove it",
     messageExpression: `'%s is reserved for the operator: remove it'.format([self.filter(name, name.matches(${reservedName}))[0]])`,
   },
+  {
+    rule: "!('wal_level' in self) || self['wal_level'] != 'minimal'",
+    message: "standbys need more WAL than minimal gives: remove wal_level, or write logical",
+  },
 );
 
-const hbaLine = withRules(z.string().max(500), {
-  rule: `self.matches(${celPattern(HBA_LINE.source)})`,
-  message: 'write one pg_hba record on one line, such as "hostssl app app 10.0.0.0/8 scram-sha-256"',
-});
+const hbaLine = withRules(
+  z.string().max(500),
+  {
+    rule: `self.matches(${celPattern(HBA_LINE.source)})`,
+    message: 'write one pg_hba record on one line, such as "hostssl app app 10.0.0.0/8 scram-sha-256"',
+  },
+  {
+    rule: `!self.matches(${celPattern(HBA_FILE_REFERENCE.source)})`,
+    message: "a name that starts with @ reads a file: write the names themselves",
+  },
+);
 
 const storageSize = withRules(quantity(), {
   rule: "quantity(string(self)).compareTo(quantity('1Gi')) >= 0",
@@ -76,7 +87,7 @@ const spec = z.object({
   image: z
     .string()
     .max(512)
-    .regex(/^\S+$/)
+    .regex(/^\S+$/, 'write an image\'s name, with no spaces, such as "postgis/postgis:16-3.4"')
     .optional()
     .describe(
       "An image like the stock Debian postgres image, of the same major as version. The stock one unless given.",

@@ -4,13 +4,17 @@ import { REPLICATOR, SUPERUSER } from "../api/names.ts";
 export const HBA_LINE: RegExp =
   /^[ \t]*(local|host|hostssl|hostnossl|hostgssenc|hostnogssenc)[ \t][^\n\r\0]*[^\n\r\0\\]$/;
 
+/** A name that starts with `@` stands for the contents of a file. */
+export const HBA_FILE_REFERENCE: RegExp = /[ \t,]@/;
+
 const IDENT_MAP = "agent";
 
-/** These come first, so that no line of the owner's can lock the agent out or weaken replication. */
+/** These come first, so that no line of the owner's can lock the agent out, weaken replication or admit the superuser. */
 const OWN_LINES: readonly string[] = [
   `local all ${SUPERUSER} peer map=${IDENT_MAP}`,
   `hostssl replication,postgres ${REPLICATOR} all scram-sha-256`,
   `host replication,all ${REPLICATOR} all reject`,
+  `host replication,all ${SUPERUSER} all reject`,
 ];
 
 /** A pg_hba.conf that admits the agent and the other members, and no client. */
@@ -22,6 +26,8 @@ export function closedHba(): string {
 export function openHba(lines: readonly string[]): string {
   const bad = lines.find((line) => !HBA_LINE.test(line));
   if (bad !== undefined) throw new RangeError(`pg_hba line ${JSON.stringify(bad)} is not one record on one line`);
+  const reading = lines.find((line) => HBA_FILE_REFERENCE.test(line));
+  if (reading !== undefined) throw new RangeError(`pg_hba line ${JSON.stringify(reading)} reads a file`);
   return `${closedHba()}${[...lines, "hostssl all all all scram-sha-256"].join("\n")}\n`;
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { stockImage } from "../api/versions.ts";
 import { renderConninfo, renderPassfile, renderUri } from "./conninfo.ts";
 import { defaultParameters } from "./defaults.ts";
-import { closedHba, HBA_LINE, openHba, ownersLine } from "./hba.ts";
+import { closedHba, HBA_FILE_REFERENCE, HBA_LINE, openHba, ownersLine } from "./hba.ts";
 import { mergeParameters, renderConf } from "./postgresql-conf.ts";
 import { isReserved } from "./reserved.ts";
 import { isUsablePassword, scramVerifier } from "./scram.ts";
@@ -71,6 +71,7 @@ describe("pg_hba.conf", () => {
       fc.property(awkward, (tail) => {
         const line = `host all ${tail}`;
         if (!HBA_LINE.test(line)) return void expect(() => openHba([line])).toThrow(/not one record/);
+        if (HBA_FILE_REFERENCE.test(line)) return void expect(() => openHba([line])).toThrow(/reads a file/);
         const text = openHba([line]);
         const lines = text.replace(/\\\r?\n/g, "").split(/\r?\n/);
         expect(text.startsWith(closedHba())).toBe(true);

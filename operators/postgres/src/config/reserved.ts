@@ -14,6 +14,8 @@ export const RESERVED_PARAMETERS: readonly string[] = [
   "hba_file",
   "hot_standby",
   "ident_file",
+  "ignore_checksum_failure",
+  "ignore_invalid_pages",
   "include",
   "include_dir",
   "include_if_exists",
@@ -48,9 +50,10 @@ export const RESERVED_PARAMETERS: readonly string[] = [
   "ssl_tls13_ciphers",
   "synchronous_commit",
   "synchronous_standby_names",
+  "zero_damaged_pages",
 ];
 
-export const RESERVED_PREFIXES: readonly string[] = ["recovery_target", "trimtab.", "unix_socket_"];
+export const RESERVED_PREFIXES: readonly string[] = ["recovery_target", "ssl_passphrase_", "trimtab.", "unix_socket_"];
 
 /** Written so that JavaScript and the API server's RE2 read them alike. */
 export const PARAMETER_NAME: RegExp = /^[A-Za-z_][A-Za-z0-9_]{0,62}([.][A-Za-z_][A-Za-z0-9_]{0,62})?$/;

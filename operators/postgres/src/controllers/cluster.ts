@@ -18,6 +18,7 @@ import { type ClusterRecord, namedMembers } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
 import { applyAccess } from "./access.ts";
 import { assess } from "./assess.ts";
+import { tendClaims } from "./claims.ts";
 import { deleteData } from "./deletion.ts";
 import { selectorFor } from "./labels.ts";
 import { readSeats } from "./members.ts";
@@ -27,6 +28,10 @@ import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
 import { growClaims } from "./storage.ts";
 import { applyWorkload } from "./workload.ts";
+
+/** A pod that cannot be made, placed or started. That is usual for a moment, and after that it needs the owner. */
+const PODLESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable", "PodFailing"];
+const PATIENCE_MS: number = 180_000;
 
 export const postgresClusters = defineController(PostgresCluster, {
   owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding],
@@ -44,6 +49,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     // A member stays until the primary has made sure that others hold its commits, and has taken it out of the record.
     const replicas = record ? podsFor(namedMembers(record)) : running;
 
+    await tendClaims(cluster, seats, ctx);
     const growth = await growClaims(cluster, seats.slice(0, spec.replicas), ctx);
     if (growth.reached) ctx.status.storageSize = spec.storageSize;
     const plan = planFor(cluster, ctx.status.storageSize ?? spec.storageSize);
@@ -66,7 +72,16 @@ export const postgresClusters = defineController(PostgresCluster, {
     const stalled = verdict.stalled ?? secrets.problem ?? growth.refused;
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
     const waiting = noRecord ?? verdict.waiting ?? growth.growing;
-    if (waiting) return ctx.wait(waiting.reason, waiting.message);
+    const blocked = waiting && PODLESS.includes(waiting.reason) ? waiting : undefined;
+    ctx.condition("PodsBlocked", blocked && { status: true, reason: blocked.reason });
+    if (!waiting) return;
+    if (blocked) {
+      const since = cluster.status?.conditions?.find(({ type }) => type === "PodsBlocked")?.lastTransitionTime;
+      const patienceEnds = new Date((since ? Date.parse(since) : ctx.now().getTime()) + PATIENCE_MS);
+      if (ctx.now() >= patienceEnds) throw new TerminalError(blocked.reason, blocked.message);
+      ctx.requeueAt(patienceEnds);
+    }
+    return ctx.wait(waiting.reason, waiting.message);
   },
 
   finalize: (cluster, ctx) => (cluster.spec.deletionPolicy === "Delete" ? deleteData(cluster, ctx) : undefined),

@@ -1,17 +1,24 @@
 import type { Context } from "trimtab";
-import { Lease, PersistentVolumeClaim, type Pod, Secret, StatefulSet } from "trimtab/kinds";
+import { Lease, PersistentVolumeClaim, type Pod, Secret, Service, StatefulSet } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { ownClaim, readSeats } from "./members.ts";
 
 type Ctx = Context<
   typeof PostgresCluster,
-  { owns: [typeof StatefulSet, typeof Secret, typeof Lease]; writes: [typeof Pod, typeof PersistentVolumeClaim] }
+  {
+    owns: [typeof StatefulSet, typeof Service, typeof Secret, typeof Lease];
+    writes: [typeof Pod, typeof PersistentVolumeClaim];
+  }
 >;
 
 /** Deletes what would otherwise be retained. The record goes last, so that data never exists without it. */
 export async function deleteData(cluster: Cluster, ctx: Ctx): Promise<void> {
   const names = childNames(cluster.metadata.name);
+  // If the operator was down during an orphaning deletion, all that shows it is a child that has lost its owner.
+  const service = await ctx.get(Service, names.headless);
+  if (ctx.orphaning || (service && !service.metadata.ownerReferences?.length)) return;
+
   const statefulSet = await ctx.get(StatefulSet, cluster.metadata.name);
   if (statefulSet) await ctx.delete(StatefulSet, statefulSet);
 

@@ -26,7 +26,8 @@ export async function readSeats(
   return Promise.all(
     memberNames(cluster.metadata.name, MAX_REPLICAS).map(async (name) => {
       const pod = pods.find(({ metadata }) => metadata.name === name);
-      return { name, pod, claim: await ctx.get(PersistentVolumeClaim, claimName(name)), ...conditionOf(pod) };
+      const claim = await ctx.get(PersistentVolumeClaim, claimName(name));
+      return { name, pod, claim, ...conditionOf(pod, claim) };
     }),
   );
 }
@@ -36,17 +37,30 @@ export function ownClaim(cluster: Cluster, { claim, report }: Seat): Seat["claim
   return report || claim?.metadata.labels?.[CLUSTER_LABEL] === cluster.metadata.name ? claim : undefined;
 }
 
-function conditionOf(pod: Seat["pod"]): Pick<Seat, "report" | "ready" | "problem"> {
+function conditionOf(pod: Seat["pod"], claim: Seat["claim"]): Pick<Seat, "report" | "ready" | "problem"> {
   const silent = (reason: string, message: string): Pick<Seat, "report" | "ready" | "problem"> => ({
     report: undefined,
     ready: false,
     problem: { reason, message },
   });
-  if (!pod) return silent("PodMissing", "its pod does not exist yet. If that lasts, see the StatefulSet's Events");
+  if (!pod)
+    return silent(
+      "PodMissing",
+      "its pod does not exist yet. If that lasts, the StatefulSet's Events say why: often a PriorityClass or a quota",
+    );
   if (pod.metadata.deletionTimestamp) return silent("PodStopping", "its pod is stopping");
 
   const { conditions = [], initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   const scheduled = conditions.find(({ type }) => type === "PodScheduled");
+  if (
+    scheduled?.status === "False" &&
+    claim?.status?.phase === "Pending" &&
+    /volume|storageclass/i.test(scheduled.message ?? "")
+  ) {
+    const storageClass = claim.spec?.storageClassName;
+    const from = storageClass ? `StorageClass ${storageClass}` : "a default StorageClass";
+    return silent("ClaimUnbound", `claim ${claim.metadata.name} gets no volume. Check that ${from} exists and works`);
+  }
   if (scheduled?.status === "False") return silent("Unschedulable", `its pod has no node: ${scheduled.message}`);
   const stuck = [...initContainerStatuses, ...containerStatuses]
     .map(({ state }) => state?.waiting)

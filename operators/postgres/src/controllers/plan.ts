@@ -1,4 +1,4 @@
-import { type Intent, parseQuantity } from "trimtab";
+import { type Intent, parseQuantity, TerminalError } from "trimtab";
 import type { ConfigMap } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
@@ -10,6 +10,9 @@ import { metadataFor } from "./labels.ts";
 /** @param volumeSize what the volumes have reached, which may be less than the spec asks for */
 export function planFor({ spec }: Cluster, volumeSize: Cluster["spec"]["storageSize"]): Plan {
   const parameters = Object.entries(spec.parameters ?? {}).map(([name, value]) => [name, String(value)]);
+  const names = parameters.map(([name]) => name?.toLowerCase());
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new TerminalError("SettingsRejected", `spec.parameters has ${twice} in two spellings: keep one`);
   return {
     format: 1,
     replicas: spec.replicas,

@@ -2,6 +2,7 @@ import { type Context, compareQuantities, type Intent, type Live, type Quantity 
 import { StatefulSet } from "trimtab/kinds";
 import { childNames, DATA_VOLUME } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
+import { withoutAdditions } from "./additions.ts";
 import { labelsFor, metadataFor, selectorFor } from "./labels.ts";
 import { podTemplateFor } from "./pod-template.ts";
 
@@ -21,7 +22,12 @@ export async function applyWorkload(
 
   // A claim template cannot change. Applying the rest first proves that the successor will be accepted.
   const size = before?.spec?.volumeClaimTemplates?.[0]?.spec?.resources?.requests?.storage ?? cluster.spec.storageSize;
-  const applied = await ctx.apply(StatefulSet, statefulSetFor(cluster, shape, size));
+  const template = podTemplateFor(cluster, shape.agentImage);
+  const applied = await withoutAdditions(
+    await ctx.apply(StatefulSet, statefulSetFor(cluster, shape, size)),
+    template,
+    ctx,
+  );
   if (compareQuantities(size, cluster.spec.storageSize) === 0) return applied;
   // Its pods keep running, and the StatefulSet that the next pass makes adopts them.
   await ctx.delete(StatefulSet, applied, { propagationPolicy: "Orphan" });

@@ -41,10 +41,16 @@ export async function meddle(tour: Tour, operator: DeployedOperator): Promise<vo
   const { shell } = tour;
   const statefulSet = `statefulset/${NAME}`;
   const shape = (): Promise<string> =>
-    shell.field(statefulSet, ".spec.replicas} {.spec.template.spec.containers[0].image");
+    shell.field(
+      statefulSet,
+      ".spec.replicas} {.spec.template.spec.containers[0].image} {.spec.template.spec.nodeSelector",
+    );
   const original = await shape();
   const edit = {
-    spec: { replicas: 2, template: { spec: { containers: [{ name: "postgres", image: "edited:by-hand" }] } } },
+    spec: {
+      replicas: 2,
+      template: { spec: { nodeSelector: { by: "hand" }, containers: [{ name: "postgres", image: "edited:by-hand" }] } },
+    },
   };
   const edited = await shell.kubectl(
     "patch",
@@ -52,8 +58,8 @@ export async function meddle(tour: Tour, operator: DeployedOperator): Promise<vo
     `--patch=${JSON.stringify(edit)}`,
     "--output=jsonpath={.spec.replicas}",
   );
-  tour.check("the StatefulSet's replicas and image are edited by hand", edited, "2");
-  await tour.eventually("both are put back", shape, original);
+  tour.check("the StatefulSet's replicas and image are edited by hand, and a node selector is added", edited, "2");
+  await tour.eventually("all of that is undone", shape, original);
 
   const uidOf = (what: string): Promise<string> => shell.field(what, ".metadata.uid");
   const replace = async (what: string): Promise<void> => {
@@ -76,11 +82,17 @@ export async function meddle(tour: Tour, operator: DeployedOperator): Promise<vo
   await tour.waitForReady();
   await checkServers(tour, 3);
   await order(tour, "after the restarts");
-  const { readWrite, readOnly } = await tour.uris();
+  const { readWrite } = await tour.uris();
   const all = "select string_agg(item, ', ' order by id) from orders";
   const expected = "anchor, one of 5, one of 3, after the edits, after the restarts";
   tour.check("the restarted primary has every row", await shell.psql(readWrite, all), expected);
-  await tour.eventually("so have the standbys", () => shell.psql(readOnly, all), expected);
+  for (const pod of memberNames(NAME, 3).slice(1)) {
+    await tour.eventually(
+      `so has ${pod}`,
+      () => shell.psql(readWrite.replace(`@${NAME}-rw.`, `@${pod}.${NAME}-pods.`), all),
+      expected,
+    );
+  }
 }
 
 export async function remove(tour: Tour): Promise<void> {
@@ -90,6 +102,7 @@ export async function remove(tour: Tour): Promise<void> {
     list("statefulsets,pods,services,configmaps,serviceaccounts,roles,rolebindings", "kind");
   const retained = (): Promise<string> => list("persistentvolumeclaims,secrets,leases", "metadata.uid");
   tour.check("its workloads exist", await workloads(), /^StatefulSet( Pod){3}( Service){3} ConfigMap /);
+  tour.check("so do three Secrets and a Lease", await list("secrets,leases", "kind"), "Secret Secret Secret Lease");
   const before = await retained();
 
   await shell.kubectl("delete", `pgc/${NAME}`, "--timeout=120s");

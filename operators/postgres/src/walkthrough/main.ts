@@ -8,7 +8,7 @@ import { applySample, runOperator, useDatabase } from "./set-up.ts";
 import { Shell } from "./shell.ts";
 import { NAME, NAMESPACE, progress, say, Tour } from "./tour.ts";
 
-const USAGE: string = `Usage: npm start [-- --check] [-- --dir D]
+const USAGE: string = `Usage: npm start -- [--check] [--dir D]
 
 Starts a local cluster and the PostgreSQL operator, applies ${NAME}, and stays up until Ctrl-C.
 

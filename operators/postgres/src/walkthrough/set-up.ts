@@ -52,6 +52,7 @@ export async function applySample(tour: Tour): Promise<void> {
     explained,
     /replicas\s+<integer> -required-\s+The number of servers/,
   );
+  tour.check("every field has a description", String(explained.includes("<no description>")), "false");
 }
 
 export async function useDatabase(tour: Tour): Promise<void> {

@@ -1,0 +1,51 @@
+import { systemClock } from "trimtab";
+import { Event, PersistentVolumeClaim } from "trimtab/kinds";
+import { operatorTest } from "trimtab/testing";
+import { expect, vi } from "vitest";
+import { PostgresCluster } from "../api/postgres-cluster.ts";
+import operator from "../operator.ts";
+
+vi.stubEnv("OPERATOR_IMAGE", "example.com/operator:test");
+let aheadMs = 0;
+const test = operatorTest(operator, { clock: { ...systemClock, now: () => Date.now() + aheadMs } });
+const minimal = { replicas: 1, version: "16.2" };
+
+test("a mistyped storageClass is named, stalls, and is cured by making the cluster anew", async ({
+  client,
+  namespace,
+  until,
+  operator,
+}) => {
+  const name = { namespace, name: "db" };
+  const claim = () => client.get(PersistentVolumeClaim, { namespace, name: "data-db-0" });
+  const condition = async (type) =>
+    (await client.get(PostgresCluster, name)).status.conditions.find(
+      (it) => it.type === type && it.reason === "ClaimUnbound",
+    );
+  await client.create(PostgresCluster, { metadata: name, spec: { ...minimal, storageClass: "typo" } });
+  expect((await until("it waits", () => condition("Reconciling"))).message).toContain("StorageClass typo");
+  aheadMs = 200_000;
+  await operator.restart();
+  await until("it stalls", () => condition("Stalled"));
+  await until("an Event says so", async () =>
+    (await client.list(Event, { namespace })).items.some((it) => it.reason === "ClaimUnbound"),
+  );
+
+  const { creationTimestamp } = (await claim()).metadata;
+  await client.delete(PostgresCluster, name, { propagationPolicy: "Foreground" });
+  await until("it is gone", async () => !(await client.find(PostgresCluster, name)));
+  await until("the claim is the older of the two", () => Date.now() >= Date.parse(creationTimestamp) + 1000);
+  await client.create(PostgresCluster, { metadata: name, spec: minimal });
+  await until("the claim is bound", async () => (await claim()).status.phase === "Bound");
+}, 120_000);
+
+test("a parameter in two spellings stalls the cluster", async ({ client, namespace, until }) => {
+  const name = { namespace, name: "db" };
+  await client.create(PostgresCluster, {
+    metadata: name,
+    spec: { ...minimal, parameters: { work_mem: "1MB", WORK_MEM: "2MB" } },
+  });
+  const stalled = async () =>
+    (await client.get(PostgresCluster, name)).status.conditions.find(({ type }) => type === "Stalled");
+  expect((await until("it stalls", stalled)).message).toBe("spec.parameters has work_mem in two spellings: keep one");
+});
