@@ -23,6 +23,12 @@ export const BENCH: string = import.meta.dirname;
 /** Every subject runs on the Node that operators' images have. */
 const NODE: string = join(await condaFolder(nodePackages(NODE_VERSION), {}), "bin/node");
 
+/** As in a generated Deployment. The peer gets it too. */
+const POD_ENV: Readonly<Record<string, string>> = {
+  MALLOC_ARENA_MAX: "1",
+  OPERATOR_IMAGE: "example.com/operator:bench",
+};
+
 export function row(name: string, ours: number, peer: number | null, target: number): Row {
   const rounded = (value: number): number => Number(value.toPrecision(3));
   return { name, ours: rounded(ours), peer: peer && rounded(peer), ratio: peer && rounded(ours / peer), target };
@@ -55,7 +61,7 @@ export class Subject {
   readonly exited: Promise<unknown>;
 
   constructor(args: readonly string[], kubeconfig: string) {
-    this.#child = spawn(NODE, args, { env: { ...process.env, KUBECONFIG: kubeconfig } });
+    this.#child = spawn(NODE, args, { env: { KUBECONFIG: kubeconfig, ...POD_ENV } });
     this.exited = once(this.#child, "close");
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.on("data", (chunk: Buffer) => {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Client } from "../client/client.ts";
 import { connect } from "../client/connect.ts";
+import { systemClock } from "../runtime/clock.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { Logger } from "../runtime/log.ts";
 import { createLogger } from "../runtime/logger.ts";
@@ -10,6 +11,7 @@ import type { Operator } from "./define-operator.ts";
 import { servePages } from "./pages.ts";
 import { helpFor, parseSettings, type Settings } from "./settings.ts";
 import { startOperator } from "./start.ts";
+import { trimMemoryWhenIdle } from "./trim-memory.ts";
 
 /** The whole life of an operator's process, up to SIGINT or SIGTERM. Gives the exit code. */
 export async function runOperator(operator: Operator, argv: readonly string[]): Promise<number> {
@@ -32,6 +34,7 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
   // A promise that one object's reconcile forgot to await must not take the other objects down.
   const survive = (error: unknown): void => log.error("a promise was rejected and nobody awaited it", { error });
   process.on("SIGINT", stop).on("SIGTERM", stop).on("unhandledRejection", survive);
+  const stopTrimming = trimMemoryWhenIdle(systemClock);
   let client: Client | undefined;
   try {
     const { kubeconfig, context } = settings;
@@ -50,6 +53,7 @@ export async function runOperator(operator: Operator, argv: readonly string[]): 
     if (!signal.aborted) process.stderr.write(`error: ${messageOf(error)}\n`);
     return signal.aborted ? 0 : 1;
   } finally {
+    stopTrimming();
     await client?.close();
     process.off("SIGINT", stop).off("SIGTERM", stop).off("unhandledRejection", survive);
   }

@@ -72,6 +72,8 @@ export function deploymentFor(
               { name: "POD_NAME", valueFrom: { fieldRef: { fieldPath: "metadata.name" } } },
               { name: "POD_NAMESPACE", valueFrom: { fieldRef: { fieldPath: "metadata.namespace" } } },
               { name: "OPERATOR_IMAGE", value: image },
+              // glibc would give each of V8's threads a heap of its own, which costs some 4 MiB.
+              { name: "MALLOC_ARENA_MAX", value: "1" },
             ],
             resources: operator.resources ?? { requests: { cpu: "10m", memory: "96Mi" }, limits: { memory: "512Mi" } },
             terminationMessagePolicy: "FallbackToLogsOnError",
