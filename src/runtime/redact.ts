@@ -11,7 +11,7 @@ const DEPTH_LIMIT: number = 12;
 const SHORTEST_SECRET: number = 6;
 
 /** A copy of a value that is fit for a log: no Secret's data, no raw bytes, no cycle, and errors as text. */
-export function printable(value: unknown, scrub: (text: string) => string, path: readonly object[] = []): unknown {
+function printable(value: unknown, scrub: (text: string) => string, path: readonly object[] = []): unknown {
   if (typeof value === "string") return scrub(value);
   if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null || value instanceof Date) return value;
