@@ -71,7 +71,11 @@ test.for([
     [process.execPath, "image/operator.mjs"],
   ]) {
     const env = { ...USER_ENV, KUBECONFIG: cluster.kubeconfig };
-    const child = spawn(command, [...args, `--watch-namespace=${namespace}`], { cwd: user.dir, env });
+    const child = spawn(
+      command,
+      [...args, `--watch-namespace=${namespace}`, "--metrics-bind-address=0", "--health-probe-bind-address=0"],
+      { cwd: user.dir, env },
+    );
     onTestFinished(() => child.kill("SIGKILL"));
     const exited = once(child, "exit");
     let output = "";

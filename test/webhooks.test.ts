@@ -109,4 +109,18 @@ test("with webhooks that fail closed on Pods and Nodes, an operator comes back f
   await scale(2);
   await reviewed();
   expect(await until("the Gate is converted again", () => readGate("v1"))).toBe('{"old":"text"}');
+
+  // Every request is judged while the pods are replaced.
+  const status = ["rollout", "status", "--namespace", home.namespace, "deployment/gates", "--timeout=120s"];
+  await kubectl(cluster, status);
+  const old = new Set((await client.list(Pod, home)).items.map(({ metadata }) => metadata.name));
+  await kubectl(cluster, ["rollout", "restart", "--namespace", home.namespace, "deployment/gates"]);
+  const answers = new Set();
+  const pod = { metadata: { namespace, name: "a" }, spec: { containers: [{ name: "a", image: "node:24" }] } };
+  const replaced = async () => {
+    answers.add(await client.create(Pod, pod, { dryRun: true }).catch(({ message }) => message));
+    return (await client.list(Pod, home)).items.every(({ metadata }) => !old.has(metadata.name));
+  };
+  await until("the old pods are gone", replaced, { timeoutMs: 120_000 });
+  expect([...answers]).toEqual([expect.stringContaining("the gate is shut")]);
 }, 300_000);

@@ -29,7 +29,7 @@ async function build(entry: string, options: Options): Promise<void> {
   const { out } = options;
   // An entry that cannot load is better found now than by a pod in a crash loop.
   const operator = await loadEntry(entry);
-  const output = await buildContext({ entry, programs: options.program, packages: options.package });
+  const output = await buildContext({ entry, programs: options.program, packages: options.package }, operator);
   await writeOutput(out, output);
   output.warnings.forEach(warn);
 

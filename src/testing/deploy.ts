@@ -43,7 +43,7 @@ export async function deployOperator(cluster: LocalCluster, options: DeployOptio
   try {
     step("Building the operator");
     const operator = await loadEntry(options.entry);
-    const context = await buildContext(options);
+    const context = await buildContext(options, operator);
     // A tag that follows the contents makes a second deployment replace the pod, if anything changed.
     const image = options.image ?? `localhost/${operator.name}:${digestOf(context.files.values())}`;
     // Nothing is served yet that a broken release could replace, so its pods need not prove themselves for long.

@@ -6,8 +6,10 @@ import { sleep, systemClock } from "../runtime/clock.ts";
 import type { JsonObject } from "../runtime/json.ts";
 import type { CustomKind } from "../schema/define-kind.ts";
 import { crdNameOf } from "../schema/kind.ts";
+import { allOf } from "../schema/selector.ts";
 import { hasVersions } from "../schema/versions.ts";
 import { CONFIGURATION_KINDS, conversionFor, entriesFor } from "./configurations.ts";
+import type { Webhook } from "./define-webhook.ts";
 import type { Route } from "./route.ts";
 import { CONVERSION_PATH, configurationNameOf, type Host, type Phase, pathOf, type Site } from "./site.ts";
 
@@ -53,9 +55,12 @@ export class LoopbackRegistration {
 
   async register(origin: string): Promise<void> {
     const [client, host, site] = [this.#client, this.#host, this.#site];
+    // The author's handlers never see the dry runs.
+    const hide = (each: Webhook): Webhook => ({ ...each, selector: allOf(each.selector, `probe!=${this.#token}`) });
+    const blind = { ...host, webhooks: host.webhooks.map(hide) };
     const name = { name: configurationNameOf(host, site) };
     for (const [phase, kind] of host.webhooks.length > 0 ? CONFIGURATION_KINDS : []) {
-      const webhooks = [this.#probeEntry(phase, origin), ...entriesFor(phase, host, site, origin)];
+      const webhooks = [this.#probeEntry(phase, origin), ...entriesFor(phase, blind, site, origin)];
       const remove = (): Promise<unknown> => client.delete(kind, name).catch(unlessGone);
       // A process that was killed has left its own.
       await remove();

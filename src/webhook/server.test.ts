@@ -74,8 +74,15 @@ const conversion = (objects) => ({
 const page = async (port, path) => (await fetch(`http://127.0.0.1:${port}${path}`)).text();
 
 /** With `open`, the body is never finished, so only an answer that comes at once can arrive. */
-async function send({ path = "/validate/secret", method = "POST", body = review(), headers = {}, open = false } = {}) {
-  const options = { host: "127.0.0.1", port: ports.webhooks, ca, agent: false, path, method };
+async function send({
+  path = "/validate/secret",
+  method = "POST",
+  body = review(),
+  headers = {},
+  open = false,
+  signal = undefined,
+} = {}) {
+  const options = { host: "127.0.0.1", port: ports.webhooks, ca, agent: false, path, method, signal };
   const sent = request({ ...options, headers: { "content-type": "application/json", ...headers } });
   sent[open ? "write" : "end"](body);
   const [response] = await once(sent, "response");
@@ -117,6 +124,30 @@ test("any value in any field of a review is either taken or called bad", async (
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("a conversion that trips over a missing field is given an empty one", async () => {
+  const partial = {
+    apiVersion: "server.example.com/v1",
+    kind: "Gateway",
+    metadata: { name: "a" },
+    spec: { note: "n" },
+  };
+  const { response } = JSON.parse((await send(conversion([partial]))).text);
+  expect(response.convertedObjects).toEqual([
+    { ...partial, apiVersion: Gateway.apiVersion, spec: { host: "", port: 0, note: "n" } },
+  ]);
+});
+
+test("large bodies that come together are refused, and their room is given back", async () => {
+  const ending = new AbortController();
+  const large = { path: "/convert", body: Buffer.alloc(30 * 2 ** 20), open: true, signal: ending.signal };
+  expect((await Promise.any([send(large), send(large), send(large)])).code).toBe(429);
+  ending.abort();
+  await until(
+    "there is room again",
+    async () => (await send({ ...large, open: false, signal: undefined })).code === 400,
+  );
 });
 
 test("a caller that stalls in the handshake or in the body is cut off", async () => {

@@ -1,8 +1,12 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { BuildOptions } from "esbuild";
+import type { Operator } from "../../operator/define-operator.ts";
+import { servesWebhooks } from "../../webhook/site.ts";
 import { markFor, type Output } from "../output-folder.ts";
 import { compile, describeMessage, oneTrimtab, PACKAGE_ROOT, REQUIRE_SHIM, sourceFile } from "./compile.ts";
 import { dockerfileFor } from "./dockerfile.ts";
+import { loadEntry } from "./load-entry.ts";
+import { withoutIssuer } from "./without-issuer.ts";
 import { englishOnly, mentionsLocales } from "./zod-locales.ts";
 
 const COMMAND: string = "trimtab build";
@@ -23,7 +27,7 @@ interface Bundle {
 }
 
 /** The build context of an operator's image: one self-contained file a program, its source map and a Dockerfile. */
-export async function buildContext(contents: ImageContents): Promise<Output> {
+export async function buildContext(contents: ImageContents, loaded?: Operator): Promise<Output> {
   const entry = resolve(contents.entry);
   const home = dirname(entry);
   const starter = [
@@ -31,7 +35,10 @@ export async function buildContext(contents: ImageContents): Promise<Output> {
     `import { runOperator } from ${JSON.stringify(join(PACKAGE_ROOT, "dist/operator/main.js"))};`,
     "process.exit(await runOperator(operator, process.argv.slice(2)));",
   ].join("\n");
-  const sources = new Map<string, BuildOptions>([["operator", { stdin: { contents: starter, resolveDir: home } }]]);
+  const plugins = servesWebhooks(loaded ?? (await loadEntry(contents.entry))) ? [] : [withoutIssuer];
+  const sources = new Map<string, BuildOptions>([
+    ["operator", { plugins, stdin: { contents: starter, resolveDir: home } }],
+  ]);
   for (const [name, file] of Object.entries(contents.programs ?? {})) {
     if (!/^[a-z0-9][a-z0-9-]*$/.test(name) || name === "operator") {
       throw new Error(`A program cannot be named "${name}". Use a-z, 0-9 and "-", and any name but "operator".`);
@@ -62,9 +69,10 @@ async function bundle(source: BuildOptions, file: string, home: string): Promise
     sourcemap: "linked",
     banner: { js: `// ${markFor(COMMAND, file)}\n${REQUIRE_SHIM}` },
   };
-  let compiled = await compile({ ...options, plugins: [oneTrimtab("inline"), englishOnly] });
+  const plugins = [oneTrimtab("inline"), ...(source.plugins ?? [])];
+  let compiled = await compile({ ...options, plugins: [...plugins, englishOnly] });
   if (await mentionsLocales(compiled.metafile)) {
-    compiled = await compile({ ...options, plugins: [oneTrimtab("inline")] });
+    compiled = await compile({ ...options, plugins });
   }
   const textOf = (name: string): string => compiled.outputFiles.find(({ path }) => path.endsWith(name))?.text ?? "";
   const map = JSON.parse(textOf(".map")) as { sources: string[] };
