@@ -87,8 +87,10 @@ function step(object: JsonObject, from: CustomKind, to: CustomKind, convert: Ver
     );
   }
   const [metadata, edits] = [fieldsOf(object.metadata), fieldsOf(result.metadata)];
-  const edited = (field: string): unknown =>
-    edits[field] ? { ...fieldsOf(metadata[field]), ...fieldsOf(edits[field]) } : metadata[field];
+  const edited = (field: string): unknown => {
+    const map = { ...fieldsOf(metadata[field]), ...fieldsOf(edits[field]) };
+    return Object.values(map).some((value) => value !== undefined) ? map : undefined;
+  };
   const { observedGeneration, conditions } = fieldsOf(object.status);
   const status = copyJson({ ...fieldsOf(result.status ?? object.status), observedGeneration, conditions });
   return copyJson({
