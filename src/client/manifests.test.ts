@@ -15,6 +15,10 @@ test.for<[string, string | Buffer]>([
   ["a byte order mark and CRLF", `\uFEFF${both.replaceAll("\n", "\r\n")}`],
   ["files with byte order marks, joined", `\uFEFF${stringify(a)}---\n\uFEFF${stringify(b)}`],
   ["UTF-16", Buffer.from(`\uFEFF${both}`, "utf16le")],
+  [
+    "anchors, aliases and a merge key",
+    "apiVersion: v1\nkind: List\nitems:\n- &a {apiVersion: v1, kind: &kind ConfigMap, metadata: {name: a}}\n- {<<: *a, kind: *kind, metadata: {name: b}}\n",
+  ],
   ["a List", stringify({ apiVersion: "v1", kind: "List", items: [a, b] })],
   ["a JSON array indented with tabs", JSON.stringify([a, b], undefined, "\t")],
   ["JSON objects in a row", `${JSON.stringify(a, undefined, 2)}\n${JSON.stringify(b)}\n`],

@@ -1,6 +1,7 @@
 import { messageOf } from "../runtime/errors.ts";
 import { copyJson } from "../runtime/json.ts";
 import { SCRUB } from "../runtime/redact.ts";
+import type { KubernetesObject } from "../schema/object.ts";
 import { TerminalError } from "./outcome.ts";
 import { type Attempt, attempt, type Controls } from "./workflow-attempt.ts";
 import { backward, canTurnBack, forward, type Stop, turnBack } from "./workflow-moves.ts";
@@ -22,16 +23,21 @@ const LAST_TRY_MS: number = 10_000;
 const SHORTEST_POLL_MS: number = 1_000;
 const LONGEST_POLL_MS: number = 60_000;
 
+/** The runs that have a step being called. A pass that times out leaves its step behind, and no undo may start beside it. */
+const inStep: Set<string> = new Set();
+
 /** Takes a workflow as far as it can go in one pass. */
 export class Driver {
   readonly #plan: Plan;
   readonly #object: unknown;
   readonly #ctx: Controls;
+  readonly #id: string;
 
   constructor(plan: Plan, object: unknown, ctx: Controls) {
     this.#plan = plan;
     this.#object = object;
     this.#ctx = ctx;
+    this.#id = `${(object as KubernetesObject).metadata.uid} ${plan.field}`;
   }
 
   async run(id: string, state: unknown): Promise<boolean> {
@@ -90,6 +96,13 @@ export class Driver {
   async #step(from: Run): Promise<Run | undefined> {
     const ctx = this.#ctx;
     const { field, steps } = this.#plan;
+    if (inStep.has(this.#id)) {
+      ctx.requeueAfter(SHORTEST_POLL_MS);
+      return void ctx.wait(
+        "StepStillRunning",
+        `A step of ${this.#name(from)} has outlived its pass, and has yet to return`,
+      );
+    }
     let run = from;
     const step = steps.find(({ name }) => name === run.step) as PlannedStep;
     const reversible = canTurnBack(run, steps);
@@ -113,13 +126,13 @@ export class Driver {
     };
     const action = run.phase === "Running" ? step.run : step.undo;
     const call = (own: Controls): unknown => action?.(this.#object as never, own as never, state as never);
-    const result = await attempt(ctx, call, { limitMs, noteState });
-    if (result.type === "done") {
-      return this.#save((run.phase === "Running" ? forward : backward)(run, steps, ctx.now()));
-    }
-
-    // What a step says while it is being interrupted is no verdict on the run.
+    inStep.add(this.#id);
+    const result = await attempt(ctx, call, { limitMs, noteState }).finally(() => inStep.delete(this.#id));
+    // What a step says once it has been asked to stop is no verdict on the run: it may have returned half way.
     ctx.signal.throwIfAborted();
+    if (result.type === "done") {
+      return result.expired ? run : this.#save((run.phase === "Running" ? forward : backward)(run, steps, ctx.now()));
+    }
     if (result.type === "threw" && result.error instanceof TerminalError) {
       const { reason, message } = result.error;
       if (reversible) return this.#turnBack(run, { step: step.name, reason, message: scrubbed(ctx, message) });
@@ -128,7 +141,7 @@ export class Driver {
     }
     if (!result.expired && ctx.now().getTime() < deadline) return this.#comeBack(run, result, deadline);
     const last = `. Last: ${result.type === "waiting" ? result.waiting.message : messageOf(result.error)}`;
-    if (reversible && result.type === "waiting") return timedOut(last);
+    if (reversible && result.type === "waiting") return timedOut(scrubbed(ctx, last));
     if (reversible) {
       // Any error can quote a Secret. The log is cleared of those, and status is not.
       ctx.log.error(`${this.#name(run)} has timed out at step ${step.name}${last}`);

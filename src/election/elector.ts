@@ -34,6 +34,9 @@ class LeaseLostError extends Error {
 export class Elector {
   /** How often a renewal needed a fresh read first. */
   slowRenewals = 0;
+  /** Whether it has been refused the Lease from the start, as a release with too little RBAC is. */
+  barred = false;
+  #hasWorked = false;
   readonly #client: Client;
   readonly #options: ElectorOptions;
   readonly #stop: AbortController = new AbortController();
@@ -113,9 +116,11 @@ export class Elector {
       const pauseMs = await this.#contend();
       if (this.#outage) log.info("the lease can be reached again");
       this.#outage = undefined;
+      [this.#hasWorked, this.barred] = [true, false];
       return pauseMs;
     } catch (error) {
       if (hasReason(error, "Conflict", "AlreadyExists")) return this.#retryMs / 10;
+      this.barred = !this.#hasWorked && hasReason(error, "Forbidden");
       const cure = hasReason(error, "Forbidden")
         ? 'run "trimtab generate" and apply the RBAC that it writes'
         : undefined;

@@ -108,6 +108,7 @@ async function assemble(
       : undefined;
   const servingChecks = (): Check[] => (serving ? [serving.check] : []);
 
+  let barredChecks = (): Check[] => [];
   let state: "starting" | "running" | "stopping" = "starting";
   const checkers: (() => Check[])[] = [
     () => [{ name: `operator ${name}`, state, ready: state === "running" }],
@@ -124,7 +125,7 @@ async function assemble(
   const probes: Routes = new Map([
     ["/healthz", () => liveness(checks(), clock.monotonic())],
     ["/readyz", () => readiness(checks())],
-    ...(serving ? [[SERVING_PROBE_PATH, () => readiness(servingChecks())] as const] : []),
+    ...(serving ? [[SERVING_PROBE_PATH, () => readiness([...servingChecks(), ...barredChecks()])] as const] : []),
   ]);
   const ports = {
     health: await serve(options.healthAddress, probes),
@@ -183,6 +184,7 @@ async function assemble(
   if (lease && elector) {
     meterElection(meters, lease.name, elector);
     checkers.push(() => [elector.check]);
+    barredChecks = (): Check[] => (elector.barred ? [elector.check] : []);
     // Before the watches, so that one who leads from the start has nothing to catch up on.
     await abortable(elector.start(), signal);
   } else onLead({ signal: new AbortController().signal, assertValid: (): void => {} });

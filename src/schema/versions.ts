@@ -1,5 +1,5 @@
 import { copyJson, isJsonObject, type JsonObject } from "../runtime/json.ts";
-import { withBlanks } from "./blanks.ts";
+import { agreed, type Variant, withBlanks } from "./blanks.ts";
 import type { CustomKind } from "./define-kind.ts";
 import type { DeepReadonly } from "./object.ts";
 
@@ -79,7 +79,10 @@ function step(object: JsonObject, from: CustomKind, to: CustomKind, convert: Ver
     result = convert(copyJson(object) as never);
   } catch {
     // Server-side apply converts objects with fields taken out, required ones too, to learn who owns what.
-    result = convert(copyJson({ ...object, spec: withBlanks(from.definition.spec, object.spec) }) as never);
+    const withGapsFilled = (variant: Variant): unknown =>
+      convert(copyJson({ ...object, spec: withBlanks(from.definition.spec, object.spec, variant) }) as never);
+    const certain = fieldsOf(agreed(withGapsFilled(0), withGapsFilled(1)));
+    result = { ...certain, spec: certain.spec ?? {} };
   }
   if (!isJsonObject(result) || result instanceof Promise) {
     throw new TypeError(

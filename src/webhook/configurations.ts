@@ -7,7 +7,7 @@ import {
 import { type Kind, kindId } from "../schema/kind.ts";
 import { allOf, formatSelector, parseSelector, type Selector } from "../schema/selector.ts";
 import type { Webhook } from "./define-webhook.ts";
-import { accountOf, CONVERSION_PATH, type Host, type Phase, pathOf, type Site, serviceOf } from "./site.ts";
+import { accountOf, CONVERSION_PATH, HOST_LABEL, type Host, type Phase, pathOf, type Site, serviceOf } from "./site.ts";
 
 export const CONFIGURATION_KINDS: readonly (readonly [Phase, Kind])[] = [
   ["mutate", MutatingWebhookConfiguration],
@@ -19,6 +19,12 @@ const NAME_LABEL: string = "kubernetes.io/metadata.name";
 const SYSTEM_NAMESPACES: readonly string[] = ["kube-system", "kube-node-lease"];
 const SYSTEM_USERS: readonly string[] = ["system:apiserver", "system:kube-controller-manager", "system:kube-scheduler"];
 const SYSTEM_GROUPS: readonly string[] = ["system:nodes", "system:serviceaccounts:kube-system"];
+/** The API server keeps these for its own Service, through which the operator's pods reach it. */
+const ROUTING_KINDS: readonly string[] = ["v1/Service", "v1/Endpoints", "discovery.k8s.io/v1/EndpointSlice"];
+const NOT_THE_SERVER = {
+  name: "not-the-api-server",
+  expression: 'request.userInfo.username != "system:apiserver"',
+} as const;
 
 /**
  * The entries of an operator's mutating or validating configuration. They have no `caBundle`: that field belongs to
@@ -44,9 +50,11 @@ export function entriesFor(phase: Phase, host: Host, site: Site, origin?: string
         site.watchNamespaceSelector,
         named("In", site.watchNamespaces ?? []),
         named("NotIn", spared),
+        foreign && !origin ? `!${HOST_LABEL}` : undefined,
       ),
       objectSelector: structured(webhook.selector, reconciled ? site.watchSelector : undefined),
       ...(foreign && kind.scope === "Cluster" && { matchConditions: sparedRequests(host, site) }),
+      ...(ROUTING_KINDS.includes(kindId(kind)) && { matchConditions: [NOT_THE_SERVER] }),
       ...(origin && kindId(kind) === "v1/Secret" && { matchConditions: [sparedSecret(host, site)] }),
       failurePolicy: webhook.failurePolicy,
       timeoutSeconds: webhook.timeoutMs / 1000,

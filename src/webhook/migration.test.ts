@@ -4,6 +4,7 @@ import { unique } from "../controller/rig.fixture.ts";
 import { CustomResourceDefinition } from "../kinds/index.ts";
 import { defineOperator } from "../operator/define-operator.ts";
 import { crdFor } from "../schema/crd/index.ts";
+import { defineKind } from "../schema/define-kind.ts";
 import { crdNameOf } from "../schema/kind.ts";
 import { gatewaysIn } from "./gateway.fixture.ts";
 import { installed } from "./installed.fixture.ts";
@@ -69,11 +70,9 @@ test("stored objects reach the new version through a crash and a roll-back, and 
   await until("the managers have moved to v2", () => said("no object refers to"));
   await fourth.stop();
 
-  const json = [
-    { op: "remove", path: "/spec/versions/1" },
-    { op: "remove", path: "/spec/conversion" },
-  ];
-  await admin.patch(CustomResourceDefinition, crd, { json });
+  const { group, version, kind, definition } = Gateway;
+  const Alone = defineKind({ group, version, kind, spec: definition.spec, status: definition.status });
+  await admin.apply(CustomResourceDefinition, crdFor(Alone), { fieldManager: "kubectl", force: true });
   expect((await admin.list(Gateway)).items.map(({ spec }) => spec.host)).toEqual(["a", "b", "c"]);
   const { metadata } = await admin.get(Gateway, at("a"));
   expect(metadata.managedFields.map(({ apiVersion }) => apiVersion)).toEqual([Gateway.apiVersion]);

@@ -7,7 +7,7 @@ import { messageOf } from "../runtime/errors.ts";
 import type { Logger } from "../runtime/log.ts";
 import type { CustomKind } from "../schema/define-kind.ts";
 import { crdNameOf } from "../schema/kind.ts";
-import type { KubernetesObject } from "../schema/object.ts";
+import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import { atVersionOf } from "./json-patch.ts";
 import { reachesAll, type Site } from "./site.ts";
 
@@ -62,11 +62,12 @@ async function attempt(kind: CustomKind, options: MigrationOptions): Promise<voi
   // An API server that has yet to see the CRD would store an object at the old version after we had rewritten it.
   await sleep(clock, propagationMs, signal);
   // One at a time, the work can outlast a list's snapshot, so the list is read first.
-  const { items } = await client.list(kind, { metadataOnly: true });
+  const { items } = await client.list(kind);
   const failures: unknown[] = [];
   for (const object of items) {
     signal.throwIfAborted();
     try {
+      if (old.length > 0) assertWhole(kind, object);
       await renameOwners(client, kind, object, served);
       if (old.length > 0) await rewrite(client, kind, object);
     } catch (error) {
@@ -82,6 +83,15 @@ async function attempt(kind: CustomKind, options: MigrationOptions): Promise<voi
   const merge = { metadata: { resourceVersion }, status: { storedVersions: [storage] } };
   await client.patch(CustomResourceDefinition, name, { merge }, { subresource: "status" });
   log.info("migrated the stored objects", { from: old, to: storage, objects: items.length });
+}
+
+/** The old bytes are all that there is to mend such an object from, so they are not replaced. */
+function assertWhole(kind: CustomKind, object: KubernetesObject): void {
+  const [issue] =
+    kind.definition.spec.safeParse((object as { readonly spec?: unknown }).spec ?? {}).error?.issues ?? [];
+  if (!issue) return;
+  const field = ["spec", ...issue.path].join(".");
+  throw new Error(`${keyOf(object.metadata)} is not valid at ${kind.version} (${field}: ${issue.message}). Correct it`);
 }
 
 /**

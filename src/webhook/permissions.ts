@@ -22,7 +22,7 @@ export function webhookGrantsFor(host: Host, site: Site, issuesCertificates: boo
     grants.push(grant(CustomResourceDefinition, ["get"], { name }));
     if (!reachesAll(kind, site)) continue;
     grants.push(grant(CustomResourceDefinition, ["patch"], { name, subresource: "status" }));
-    grants.push(grant(kind, ["list", "patch"]));
+    grants.push(grant(kind, ["get", "list", "patch"]));
     if (kind.definition.managesStatus) grants.push(grant(kind, ["patch"], { subresource: "status" }));
   }
   return grants;

@@ -27,6 +27,8 @@ export interface Site {
 export type Phase = "mutate" | "validate";
 
 export const WEBHOOK_PORT: number = 9443;
+/** Marks the namespace of every operator that serves webhooks, so that none of them waits for another to start. */
+export const HOST_LABEL: string = "trimtab/serves-webhooks";
 export const CONVERSION_PATH: string = "/convert";
 /** Unlike `/readyz`, it does not wait for the caches, which may themselves be waiting for a webhook. */
 export const SERVING_PROBE_PATH: string = "/readyz/webhooks";

@@ -11,8 +11,8 @@ export const OPERATOR_UID: number = 65532;
 
 const PORTS = { metrics: 8080, health: 8081 } as const;
 const CERT_FOLDER: string = "/etc/webhook";
-/** Longer than an operator takes to give up on a watch that it may not make. */
-const SETTLE_SECONDS: number = 20;
+/** Twice what an operator takes to give up on a watch that it may not make, and to stop answering after that. */
+const SETTLE_SECONDS: number = 45;
 
 export interface Workload {
   /** How long a pod that serves webhooks must stay ready before an old one goes. */

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import type { Operator } from "../../operator/define-operator.ts";
 import { crdNameOf } from "../../schema/kind.ts";
-import { servesWebhooks } from "../../webhook/site.ts";
+import { HOST_LABEL, servesWebhooks } from "../../webhook/site.ts";
 import { markFor, type Output } from "../output-folder.ts";
 import { budgetsFor, deploymentFor, metricsServiceFor, placeholderImageFor } from "./deployment.ts";
 import type { Manifest, Placement } from "./manifest.ts";
@@ -92,8 +92,13 @@ function namespaceFor(operator: Operator, name: string): Manifest[] {
   // These always exist, and `kubectl delete -k` must not try to remove them.
   if (["default", "kube-system", "kube-public", "kube-node-lease"].includes(name)) return [];
   // A namespace that the user picked may hold other workloads, whose rules are not ours to tighten.
-  const own = name === ownNamespaceOf(operator) && { labels: { "pod-security.kubernetes.io/enforce": "restricted" } };
-  return [{ apiVersion: "v1", kind: "Namespace", metadata: { name, ...own } }];
+  const labels = {
+    ...(name === ownNamespaceOf(operator) && { "pod-security.kubernetes.io/enforce": "restricted" }),
+    ...(servesWebhooks(operator) && { [HOST_LABEL]: "true" }),
+  };
+  return [
+    { apiVersion: "v1", kind: "Namespace", metadata: { name, ...(Object.keys(labels).length > 0 && { labels }) } },
+  ];
 }
 
 function yamlFile(path: string, objects: readonly object[]): string {

@@ -35,7 +35,7 @@ test("it gets two replicas and a budget, and rights on its own Secret, configura
   expect(text).not.toContain("caBundle");
 });
 
-test("webhooks follow the scope, and those on built-in kinds spare the operator's namespace", () => {
+test("webhooks follow the scope, and those on built-in kinds spare every such operator's namespace", () => {
   const { all, warnings } = generated({ namespace: "a", watchNamespaces: ["a", "b"], watchSelector: "shard=1" });
   const [gateways, pods] = all("ValidatingWebhookConfiguration")[0].webhooks;
   const names = (operator, ...values) => ({ key: "kubernetes.io/metadata.name", operator, values });
@@ -46,7 +46,9 @@ test("webhooks follow the scope, and those on built-in kinds spare the operator'
     { key: "edge", operator: "Exists" },
     names("In", "a", "b"),
     names("NotIn", "a", "kube-node-lease", "kube-system"),
+    { key: "trimtab/serves-webhooks", operator: "DoesNotExist" },
   ]);
+  expect(all("Namespace")[0].metadata.labels).toEqual({ "trimtab/serves-webhooks": "true" });
   expect(warnings).toEqual([expect.stringContaining("No Pod in a is reviewed")]);
 });
 

@@ -1,6 +1,8 @@
 import type { JsonPatchOperation } from "../../client/options.ts";
 import { CustomResourceDefinition, type WebhookClientConfig } from "../../kinds/index.ts";
+import { sameJson } from "../../runtime/json.ts";
 import { crdNameOf, type Kind } from "../../schema/kind.ts";
+import type { KubernetesObject } from "../../schema/object.ts";
 import { hasVersions } from "../../schema/versions.ts";
 import { CONFIGURATION_KINDS } from "../configurations.ts";
 import { atVersionOf } from "../json-patch.ts";
@@ -45,3 +47,19 @@ export function bundlePatch(
     .map(([path]): JsonPatchOperation => ({ op: "add", path: `${path}/clientConfig/caBundle`, value: bundle }));
   return changes.length > 0 ? [atVersionOf(metadata), ...changes] : [];
 }
+
+/**
+ * The patch that gives up our ownership of a CRD's bundle. While we own it, an apply that drops `spec.conversion`
+ * leaves the bundle behind and is refused.
+ */
+export function disowning({ kind, metadata }: KubernetesObject): JsonPatchOperation[] {
+  const index = (metadata.managedFields ?? []).findIndex(({ operation, fieldsV1 }) => {
+    return operation === "Update" && sameJson(fieldsV1, BUNDLE_FIELD);
+  });
+  if (kind !== "CustomResourceDefinition" || index < 0) return [];
+  return [atVersionOf(metadata), { op: "remove", path: `/metadata/managedFields/${index}` }];
+}
+
+const BUNDLE_FIELD: object = {
+  "f:spec": { "f:conversion": { "f:webhook": { "f:clientConfig": { "f:caBundle": {} } } } },
+};

@@ -7,7 +7,7 @@ import type { Logger } from "../../runtime/log.ts";
 import type { Kind, Live } from "../../schema/kind.ts";
 import type { ObjectName } from "../../schema/object.ts";
 import { atVersionOf } from "../json-patch.ts";
-import { type BundleHolder, bundlePatch, type Holding } from "./bundles.ts";
+import { type BundleHolder, bundlePatch, disowning, type Holding } from "./bundles.ts";
 import {
   bundleOf,
   decodeKeyring,
@@ -96,7 +96,9 @@ export class Keeper implements CertificateSource {
     if (step) return this.#write(step, ring, stored);
     for (const [index, { kind, name }] of holders.entries()) {
       const json = patches[index];
-      if (json?.length) await client.patch(kind, { name }, { json });
+      const holding = json?.length ? await client.patch(kind, { name }, { json }) : holdings[index];
+      const release = holding ? disowning(holding) : [];
+      if (release.length > 0) await client.patch(kind, { name }, { json: release });
     }
     this.#published ??= { bundle, since: clock.monotonic() };
     return ring.next ? propagationMs : RECHECK_MS;
