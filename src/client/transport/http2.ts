@@ -20,6 +20,8 @@ const LAST_STREAM_ID: number = 2 ** 31 - 3;
 /** A request given up after this long, with no byte from the server meanwhile, makes its connection suspect. */
 const SUSPICIOUS_SILENCE_MS: number = 500;
 
+const RESET_CHECK_MS: number = 500;
+
 /** One HTTP/2 connection. While it has no requests it has no timer, and does not keep the process alive. */
 export class Http2Connection {
   readonly #session: ClientHttp2Session;
@@ -33,6 +35,8 @@ export class Http2Connection {
   #lastAcceptedStream: number = Number.POSITIVE_INFINITY;
   #failure: Error | undefined;
   #cancelCheck: (() => void) | undefined;
+  #unanswered: number = 0;
+  #cancelResetCheck: (() => void) | undefined;
 
   /** Resolves once the server has said how many streams it takes. */
   static async open(socket: Socket, url: URL, clock: Clock, ping: PingPolicy): Promise<Http2Connection> {
@@ -93,6 +97,8 @@ export class Http2Connection {
       const heard = this.#socket.bytesRead;
       let answered = false;
       let failure: Error | undefined;
+      this.#unanswered++;
+      this.#checkForReset();
       const abort = (): void => {
         const silent = !answered && this.#socket.bytesRead === heard;
         if (silent && this.#clock.monotonic() - sentAt >= SUSPICIOUS_SILENCE_MS) this.#retired = true;
@@ -104,10 +110,12 @@ export class Http2Connection {
       });
       stream.once("response", (replyHeaders) => {
         answered = true;
+        this.#unanswered--;
         resolve({ status: replyHeaders[":status"] ?? 0, headers: replyHeaders, body: this.#read(stream) });
       });
       stream.once("close", () => {
         signal.removeEventListener("abort", abort);
+        if (!answered) this.#unanswered--;
         this.#release();
         if (!answered) reject(this.#lost(stream, failure));
       });
@@ -129,6 +137,8 @@ export class Http2Connection {
   #release(): void {
     if (--this.#streams > 0) return;
     this.#cancelCheck?.();
+    this.#cancelResetCheck?.();
+    this.#cancelResetCheck = undefined;
     this.#idleSince = this.#clock.monotonic();
     if (this.#retired) this.#socket.destroy();
     else this.#session.unref();
@@ -153,6 +163,18 @@ export class Http2Connection {
     return new WireError(`the connection was lost${cause ? ` (${messageOf(cause)})` : ""}`, "sent", cause);
   }
 
+  /**
+   * When a write is the first to meet a TCP reset, Node's HTTP/2 drops the error and can stop reading for good, with
+   * no event at all. The kernel still knows, so it is asked for as long as a request goes unanswered.
+   */
+  #checkForReset(): void {
+    this.#cancelResetCheck ??= this.#clock.after(RESET_CHECK_MS, () => {
+      this.#cancelResetCheck = undefined;
+      if (hasLostPeer(this.#socket)) this.#socket.destroy(new Error("the connection was reset"));
+      else if (this.#unanswered > 0) this.#checkForReset();
+    });
+  }
+
   #checkHealth(): void {
     const { afterMs, timeoutMs } = this.#ping;
     this.#afterSilence(afterMs, () => {
@@ -173,6 +195,12 @@ export class Http2Connection {
       this.#cancelCheck = (): void => clearImmediate(turn);
     });
   }
+}
+
+/** `remoteAddress` would do, if it did not remember its first answer. Without the handle, pings find out later. */
+function hasLostPeer(socket: Socket): boolean {
+  const handle = (socket as { _handle?: { getpeername?(address: object): number } | null })._handle;
+  return Boolean(handle?.getpeername?.({}));
 }
 
 function cancel(stream: ClientHttp2Stream): void {

@@ -184,6 +184,19 @@ describe("an HTTP/2 connection", () => {
     expect(proxy.seen({ verb: "watch" }).filter(({ connection }) => connection === 1)).toHaveLength(200);
   });
 
+  test("notices a reset that a write is the first to meet", async ({ proxied }) => {
+    const { client, proxy } = await proxied({}, { timeoutMs: 20_000 });
+    await client.find(ConfigMap, absent);
+    proxy.resetConnections();
+    const writes = [];
+    for (const name of "abc") {
+      writes.push(failureOf(client.create(ConfigMap, labelled(name, { text: "x".repeat(100_000) }))));
+      await new Promise(setImmediate);
+    }
+    expect((await writes[0]).message).toContain("the connection was lost");
+    await Promise.allSettled(writes);
+  });
+
   test("can be had for one client alone", async ({ proxied }) => {
     const { client, proxy } = await proxied();
     const own = client.withOwnConnection();

@@ -1,8 +1,10 @@
 import { defineController, defineOperator } from "trimtab";
 import { ConfigMap } from "trimtab/kinds";
 import { Item } from "./item.ts";
+import { watchOpenWrites } from "./open-writes.ts";
 import { machineTime, type Order, type Report } from "./protocol.ts";
 
+const openWrites: () => string[] = watchOpenWrites();
 let freeze = false;
 
 function report(what: Report): void {
@@ -43,7 +45,7 @@ const items = defineController(Item, {
       if (!source) return ctx.wait("SourceMissing", `ConfigMap ${spec.source} does not exist`);
       if (freeze && status?.revision !== spec.revision) {
         freeze = false;
-        report({ type: "freeze", at: machineTime(), name });
+        report({ type: "freeze", at: machineTime(), name, sent: openWrites() });
         // On waking, the write comes before any timer can tell the process that its lease has run out.
         process.kill(process.pid, "SIGSTOP");
       }

@@ -17,11 +17,20 @@ test("passes of two processes overlap only if one begins before the other has en
 });
 
 test("a frozen pass overlaps nothing, but its write after the takeover is a trespass", () => {
-  const reports = [report("start", 9, "y"), report("start", 10), report("freeze", 11), report("end", 200)];
+  const reports = [
+    report("start", 9, "y"),
+    report("start", 10),
+    { ...report("freeze", 11), sent: ["y"] },
+    report("end", 200),
+  ];
   const writes = ["x", "y", "z"].map((name) => ({ at: 199, name }));
+  writes.push({ at: 201, name: "y" });
   const histories = [history("a", 0, reports, writes), next];
   expect(overlaps(histories)).toEqual([]);
-  expect(trespasses(histories)).toEqual({ found: ["a wrote x at 199", "a wrote z at 199"], inFlight: 1 });
+  expect(trespasses(histories)).toEqual({
+    found: ["a wrote x at 199", "a wrote z at 199", "a wrote y at 201"],
+    inFlight: 1,
+  });
 });
 
 test("a pass begun after a release is a trespass", () => {

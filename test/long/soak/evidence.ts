@@ -60,7 +60,7 @@ export function overlaps(histories: readonly History[]): string[] {
 
 /**
  * The passes begun and the writes made by a process that did not hold the Lease. `inFlight` counts the writes that
- * are excused because they may have been past the check, and not yet on the wire, when the process froze.
+ * are excused because they were past the check, and not yet on the wire, when the process froze.
  */
 export function trespasses(histories: readonly History[]): { found: string[]; inFlight: number } {
   const tenures = tenuresOf(histories);
@@ -81,13 +81,9 @@ export function trespasses(histories: readonly History[]): { found: string[]; in
   return { found, inFlight };
 }
 
-const IN_FLIGHT_MS: number = 1000;
-
-/** Never true of the pass that froze the process: its write is known to come after the freeze. */
-function wasInFlight({ reports }: History, name: string, at: number): boolean {
-  const earlier = reports.filter((report) => report.at < at && report.type !== "heap");
-  const freeze = earlier.findLast(({ type }) => type === "freeze");
-  if (freeze?.type !== "freeze" || freeze.name === name) return false;
-  const start = earlier.findLast((report) => report.type === "start" && report.name === name);
-  return start !== undefined && start.at < freeze.at && start.at > freeze.at - IN_FLIGHT_MS;
+/** A pass has one write open at a time, so only the first write of an object after the freeze can be that one. */
+function wasInFlight({ reports, writes }: History, name: string, at: number): boolean {
+  const freeze = reports.findLast((report) => report.type === "freeze" && report.at < at);
+  if (freeze?.type !== "freeze" || !freeze.sent.includes(name)) return false;
+  return writes.find((write) => write.name === name && write.at > freeze.at)?.at === at;
 }
