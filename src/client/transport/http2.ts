@@ -46,7 +46,12 @@ export class Http2Connection {
       settings: { enablePush: false, initialWindowSize: STREAM_WINDOW_BYTES },
     });
     const connection = new Http2Connection(session, socket, clock, ping);
-    await Promise.race([once(session, "remoteSettings"), once(session, "close")]);
+    connection.#unanswered++;
+    connection.#checkForReset();
+    await Promise.race([once(session, "remoteSettings"), once(session, "close")]).finally(() => {
+      connection.#unanswered--;
+      connection.#stopResetCheck();
+    });
     if (session.destroyed) throw new Error("the server closed the connection");
     session.setLocalWindowSize(CONNECTION_WINDOW_BYTES);
     session.unref();
@@ -137,8 +142,7 @@ export class Http2Connection {
   #release(): void {
     if (--this.#streams > 0) return;
     this.#cancelCheck?.();
-    this.#cancelResetCheck?.();
-    this.#cancelResetCheck = undefined;
+    this.#stopResetCheck();
     this.#idleSince = this.#clock.monotonic();
     if (this.#retired) this.#socket.destroy();
     else this.#session.unref();
@@ -173,6 +177,11 @@ export class Http2Connection {
       if (hasLostPeer(this.#socket)) this.#socket.destroy(new Error("the connection was reset"));
       else if (this.#unanswered > 0) this.#checkForReset();
     });
+  }
+
+  #stopResetCheck(): void {
+    this.#cancelResetCheck?.();
+    this.#cancelResetCheck = undefined;
   }
 
   #checkHealth(): void {

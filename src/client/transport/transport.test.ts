@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { getEventListeners } from "node:events";
+import { join } from "node:path";
 import { promisify } from "node:util";
-import { describe, expect } from "vitest";
+import { describe, expect, onTestFinished } from "vitest";
 import { ConfigMap } from "../../kinds/index.ts";
 import { PausedClock } from "../../runtime/clock.fixture.ts";
 import { until } from "../../testing/until.ts";
@@ -184,17 +185,15 @@ describe("an HTTP/2 connection", () => {
     expect(proxy.seen({ verb: "watch" }).filter(({ connection }) => connection === 1)).toHaveLength(200);
   });
 
-  test("notices a reset that a write is the first to meet", async ({ proxied }) => {
-    const { client, proxy } = await proxied({}, { timeoutMs: 20_000 });
-    await client.find(ConfigMap, absent);
-    proxy.resetConnections();
-    const writes = [];
-    for (const name of "abc") {
-      writes.push(failureOf(client.create(ConfigMap, labelled(name, { text: "x".repeat(100_000) }))));
-      await new Promise(setImmediate);
-    }
-    expect((await writes[0]).message).toContain("the connection was lost");
-    await Promise.allSettled(writes);
+  test("notices every reset, also one that a write is the first to meet", async ({ proxied }) => {
+    const { proxy } = await proxied();
+    const resets = setInterval(() => proxy.resetConnections(), 250);
+    onTestFinished(() => clearInterval(resets));
+    // The reset has to come while the client is busy, so the client needs a process of its own.
+    const script = join(import.meta.dirname, "busy-writer.fixture.ts");
+    const { stdout } = await promisify(execFile)(process.execPath, ["--import=tsx", script, proxy.kubeconfig]);
+    expect(stdout).toContain("the connection was lost");
+    expect(stdout).not.toContain("no answer");
   });
 
   test("can be had for one client alone", async ({ proxied }) => {
