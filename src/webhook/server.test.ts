@@ -126,7 +126,7 @@ test("any value in any field of a review is either taken or called bad", async (
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-test("a conversion that trips over a missing field is given an empty one", async () => {
+test("a conversion that trips over a missing field succeeds, and invents no value", async () => {
   const partial = {
     apiVersion: "server.example.com/v1",
     kind: "Gateway",
@@ -134,9 +134,7 @@ test("a conversion that trips over a missing field is given an empty one", async
     spec: { note: "n" },
   };
   const { response } = JSON.parse((await send(conversion([partial]))).text);
-  expect(response.convertedObjects).toEqual([
-    { ...partial, apiVersion: Gateway.apiVersion, spec: { host: "", port: 0, note: "n" } },
-  ]);
+  expect(response.convertedObjects).toEqual([{ ...partial, apiVersion: Gateway.apiVersion, spec: { note: "n" } }]);
 });
 
 test("large bodies that come together are refused, and their room is given back", async () => {

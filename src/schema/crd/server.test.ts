@@ -236,11 +236,13 @@ describe("an object with a status", () => {
 });
 
 test("kubectl explain shows the descriptions", async () => {
-  const text = await until("the schema is published", () => run("explain", "widgets.spec"));
+  // Other test files put kinds of the same name in the cluster.
+  const explain = (path) => run("explain", path, `--api-version=${Widget.apiVersion}`);
+  const text = await until("the schema is published", () => explain("widgets.spec"));
   for (const words of ["What to run.", "How well it is served.", "What each pod may use."])
     expect(text).toContain(words);
-  expect(await run("explain", "widgets")).toContain("A kind with one of everything.");
-  expect(await run("explain", "widgets.spec.storage.type")).toContain("ephemeral: Lost with the pod.");
+  expect(await explain("widgets")).toContain("A kind with one of everything.");
+  expect(await explain("widgets.spec.storage.type")).toContain("ephemeral: Lost with the pod.");
 });
 
 test("a cluster-scoped kind without a status takes its own plural, and gets a spec if it is left out", async () => {
