@@ -11,8 +11,6 @@ import { faultsFor } from "./faults.ts";
 import { Load } from "./load.ts";
 import { Random } from "./random.ts";
 
-const WARM_UP_MS: number = 20_000;
-
 function readOptions(): { minutes: number; seed: string; elect: boolean } {
   try {
     const { values } = parseArgs({
@@ -45,6 +43,17 @@ const mib = ({ bytes }: Heap): string => `${(bytes / 2 ** 20).toFixed(2)} MiB`;
 function spread(values: readonly number[]): string {
   const sorted = values.map(Math.round).sort((a, b) => a - b);
   return `median ${sorted[sorted.length >> 1]} ms, worst ${sorted.at(-1)} ms`;
+}
+
+/** One of every fault, so that the heap is first measured with the code for elections, relists and errors compiled. */
+async function warmUp(ground: Ground, crew: Crew): Promise<void> {
+  for (const fault of faultsFor(ground, crew, new Random(`${seed}/warm-up`))) {
+    await crew.crownSurvivor();
+    await fault.strike();
+    await crew.leader();
+    await crew.replenish();
+  }
+  await crew.crownSurvivor();
 }
 
 /** Rounds of every fault in a seeded order, with calm after each. The survivor leads in two calms of three. */
@@ -115,7 +124,7 @@ await runSuite(async (ground) => {
     return passed;
   }
 
-  await load.during(() => sleep(systemClock, WARM_UP_MS).then(() => crew.crownSurvivor()));
+  await load.during(() => warmUp(ground, crew));
   await load.converged();
   const [first, began, changesBefore] = [await crew.survivor.replica.heap(), machineTime(), load.changes];
   console.log(`Warmed up, with a heap of ${mib(first)}`);
