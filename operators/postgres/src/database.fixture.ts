@@ -1,29 +1,39 @@
 import { randomBytes } from "node:crypto";
-import { sharedCluster, until } from "trimtab/testing";
+import { type DeployedOperator, sharedCluster, startCluster, until } from "trimtab/testing";
 import { afterAll, beforeAll, expect } from "vitest";
 import { type ClusterRecord, recordAnnotations, recordIn } from "./protocol/record.ts";
 import { createRestrictedNamespace, installOperator } from "./walkthrough/install.ts";
 import { Shell } from "./walkthrough/shell.ts";
 
+const MEMBERS = "--selector=db.example.com/cluster";
+
 export const SLOW = { timeout: 400_000 };
 
-/** A PostgresCluster named `db`, with real pods, for the tests of one file to use in turn. */
-export function database(spec: object) {
+/**
+ * A PostgresCluster named `db`, with real pods, for the tests of one file to use in turn.
+ * Tests that break nodes or the API server need a Kubernetes cluster of their own.
+ */
+export function database(spec: object, { ownCluster = false } = {}) {
   const db = new Database();
   beforeAll(async () => {
-    db.shell = new Shell(await sharedCluster({ pods: "run" }), `pg-${randomBytes(4).toString("hex")}`);
-    await installOperator(db.shell);
+    const cluster = await (ownCluster ? startCluster({ pods: "run" }) : sharedCluster({ pods: "run" }));
+    db.shell = new Shell(cluster, `pg-${randomBytes(4).toString("hex")}`);
+    db.operator = await installOperator(db.shell);
     await createRestrictedNamespace(db.shell);
     await db.create(spec);
     await db.ready();
     await db.sql("create table log (id serial primary key, note text)");
   }, 900_000);
-  afterAll(() => db.shell?.kubectl("delete", "namespace", db.shell.namespace, "--wait=false"));
+  afterAll(async () => {
+    if (ownCluster) await db.shell?.cluster.stop();
+    else await db.shell?.kubectl("delete", "namespace", db.shell.namespace, "--wait=false");
+  });
   return db;
 }
 
-class Database {
+export class Database {
   shell: Shell;
+  operator: DeployedOperator;
 
   async create(spec: object) {
     const object = { apiVersion: "db.example.com/v1", kind: "PostgresCluster", metadata: { name: "db" }, spec };
@@ -43,6 +53,34 @@ class Database {
     return recordIn((await this.get("lease/db-record")).metadata.annotations);
   }
 
+  /** The pod that the record names as the primary, and the others. */
+  async roles() {
+    const { primary } = await this.record();
+    const pods = (await this.shell.field("pods", ".items[*].metadata.name", MEMBERS)).split(" ");
+    return { primary: primary?.name ?? "", standbys: pods.filter((pod) => pod !== primary?.name) };
+  }
+
+  nodeOf(pod: string) {
+    return this.shell.field(`pod/${pod}`, ".spec.nodeName");
+  }
+
+  log(pod: string) {
+    return this.shell.kubectl("logs", pod, "--container=postgres");
+  }
+
+  async scaleOperator(replicas: number) {
+    const { deployment, namespace } = this.operator;
+    const kubectl = (...args) => this.shell.kubectl(`--namespace=${namespace}`, ...args);
+    await kubectl("scale", `deployment/${deployment}`, `--replicas=${replicas}`);
+    if (replicas === 0) await this.until("the operator is gone", async () => (await kubectl("get", "pods")) === "");
+  }
+
+  /** Stops a standby's server, and holds its agent so that it stays down. Gives the way back. */
+  async takeDown(pod: string) {
+    const agent = await this.inPod(pod, "kill -STOP $agent; kill -QUIT $postgres; echo $agent");
+    return () => this.shell.kubectl("exec", pod, "--container=postgres", "--", "bash", "-c", `kill -CONT ${agent}`);
+  }
+
   setRecord(record: ClusterRecord) {
     return this.patch("lease/db-record", { metadata: { annotations: recordAnnotations(record) } });
   }
@@ -52,9 +90,11 @@ class Database {
   }
 
   until<T>(what: string, probe: () => T | Promise<T>) {
+    const show = async (...args) =>
+      Object.values(await this.shell.tryKubectl([...args, "--request-timeout=5s"])).join("\n");
     const explain = async () =>
-      `${await this.shell.field("pgc", ".items[*].status")}\n${await this.shell.kubectl("logs", "--selector=db.example.com/cluster", "--prefix", "--tail=25")}`;
-    return until(what, probe, { timeoutMs: 180_000, explain });
+      `${await show("get", "pgc", "--output=jsonpath={.items[*].status}")}\n${await show("logs", MEMBERS, "--prefix", "--tail=40", "--ignore-errors")}`;
+    return until(what, probe, { timeoutMs: +(process.env.FO_T ?? 180_000), explain });
   }
 
   /** Waits for a condition of the current generation to be true, and gives it with the status. */
@@ -107,6 +147,6 @@ class Database {
   }
 
   pods() {
-    return this.shell.field("pods", ".items[*].metadata.uid", "--selector=db.example.com/cluster");
+    return this.shell.field("pods", ".items[*].metadata.uid", MEMBERS);
   }
 }

@@ -45,6 +45,8 @@ test(
     const account = `--as=system:serviceaccount:${db.shell.namespace}:db-agent`;
     const actions = [
       "patch lease/db-record",
+      "patch service/db-rw",
+      "patch service/other-rw",
       "patch lease/other-record",
       "get secret/db-ca",
       "list secrets",
@@ -54,7 +56,7 @@ test(
     const answers = actions.map(async (action) =>
       (await db.shell.tryKubectl(["auth", "can-i", account, ...action.split(" ")])).stdout.trim(),
     );
-    expect(await Promise.all(answers)).toEqual(["yes", "no", "no", "no", "no", "no"]);
+    expect(await Promise.all(answers)).toEqual(["yes", "yes", "no", "no", "no", "no", "no", "no"]);
     expect(await db.inPod("db-0", "cat /proc/$agent/maps")).toContain("/trimtab/lib/libc.so");
     expect(await db.inPod("db-0", "cat /proc/$postgres/maps")).not.toContain("/trimtab/");
   },
@@ -194,7 +196,7 @@ test(
     await db.until("the pod is gone", async () => (await db.pods()) === "");
     const record = await db.record();
     expect(record.collation).toMatch(/^libc 2\.\d+, ICU /);
-    await db.setRecord({ ...record, collation: "libc 2.1" });
+    await db.setRecord({ ...record, serial: record.serial + 1, collation: "libc 2.1" });
 
     await db.create({ ...spec, version: "17" });
     expect((await db.condition("Stalled", "WrongMajor")).message).toMatch(/set version to "16"/);

@@ -5,16 +5,10 @@ const db = database({ replicas: 3, version: "16.2", storageSize: "1Gi" });
 const WAITING = "select count(*) from pg_stat_activity where wait_event = 'SyncRep'";
 const SLOTS = "select count(*) from pg_replication_slots";
 
-/** Stops a standby's server, and holds its agent so that it stays down. Gives the way back. */
-async function takeDown(pod: string) {
-  const agent = await db.inPod(pod, "kill -STOP $agent; kill -QUIT $postgres; echo $agent");
-  return () => db.shell.kubectl("exec", pod, "--container=postgres", "--", "bash", "-c", `kill -CONT ${agent}`);
-}
-
 test("a commit returns with one standby of two, and waits without either", SLOW, async () => {
-  const resumeFirst = await takeDown("db-1");
+  const resumeFirst = await db.takeDown("db-1");
   await db.sql("insert into log (note) values ('two copies')");
-  const resumeSecond = await takeDown("db-2");
+  const resumeSecond = await db.takeDown("db-2");
   await db.answers("db-0", "select count(*) from pg_stat_replication", "0");
   const commit = db.shell.psql(await db.uri(), "insert into log (note) values ('waited') returning note");
   await db.answers("db-0", WAITING, "1");
@@ -45,31 +39,36 @@ test("a bad image stops at the last standby, and undoing it heals that pod", SLO
   expect((await db.pods()).split(" ").map((uid, ordinal) => uid === before[ordinal])).toEqual([true, true, false]);
 });
 
-test("a parameter that needs a restart is rolled out to the standbys first", SLOW, async () => {
+test("a parameter that needs a restart is rolled out to the standbys first, with a switchover", SLOW, async () => {
   await db.change({ parameters: { max_connections: 120 } });
   await db.ready();
   for (const pod of ["db-0", "db-1", "db-2"]) expect(await db.shell.psqlIn(pod, "show max_connections")).toBe("120");
   const created = (await db.shell.field("pods", ".items[*].metadata.creationTimestamp")).split(" ");
   expect(created).toEqual(created.toSorted().reverse());
+  expect((await db.roles()).primary).not.toBe("db-0");
   expect(await db.event("Restarting")).toMatch(/max_connections can change only at a start/);
 });
 
-test("removing it again restarts the primary first, and the standbys follow", SLOW, async () => {
+test("removing it again restarts the primary first, in its pod, and the standbys follow", SLOW, async () => {
+  const pod = `pod/${(await db.roles()).primary}`;
+  const uid = await db.shell.field(pod, ".metadata.uid");
   await db.change({ parameters: null });
   await db.ready();
   for (const pod of ["db-0", "db-1", "db-2"]) await db.answers(pod, "show max_connections", "100");
   await db.ready();
-  const [primary, ...standbys] = (await db.shell.field("pods", ".items[*].metadata.creationTimestamp")).split(" ");
-  expect(standbys.filter((created) => created < primary)).toEqual([]);
+  expect(await db.shell.field(pod, ".metadata.uid")).toBe(uid);
 });
 
 test("a wiped standby is cloned, and counts again as a new member", SLOW, async () => {
+  const { primary, standbys } = await db.roles();
   const names = "show synchronous_standby_names";
-  const before = await db.shell.psqlIn("db-0", names);
-  await db.shell.kubectl("delete", "pvc/data-db-1", "pod/db-1", "--wait=false");
-  await db.until("the quorum has changed", async () => (await db.shell.psqlIn("db-0", names)) !== before);
-  expect((await db.ready()).members[1]).toMatchObject({ state: "Streaming", synchronous: true });
-  expect(await db.shell.psqlIn("db-1", "select pg_database_size('app') > 0")).toBe("t");
+  const before = await db.shell.psqlIn(primary, names);
+  await db.shell.kubectl("delete", `pvc/data-${standbys[0]}`, `pod/${standbys[0]}`, "--wait=false");
+  await db.until("the quorum has changed", async () => (await db.shell.psqlIn(primary, names)) !== before);
+  expect((await db.ready()).members).toContainEqual(
+    expect.objectContaining({ name: standbys[0], state: "Streaming", synchronous: true }),
+  );
+  expect(await db.shell.psqlIn(standbys[0], "select pg_database_size('app') > 0")).toBe("t");
 });
 
 test("scaling never hangs commits, and a standby whose WAL is gone is cloned again", SLOW, async () => {
@@ -78,17 +77,18 @@ test("scaling never hangs commits, and a standby whose WAL is gone is cloned aga
     const written = db.sql(`insert into log (note) values ('to ${replicas}')`);
     expect(await db.ready()).toMatchObject({ replicas, copies: Math.floor(replicas / 2) + 1 });
     await written;
-    await db.answers("db-0", SLOTS, String(replicas - 1));
+    await db.answers((await db.roles()).primary, SLOTS, String(replicas - 1));
   };
   await scale(5);
   await db.inPod("db-4", 'touch "$PGDATA/from-before"');
   await scale(3);
 
   const oldest = "(select min(name) from pg_ls_waldir() where name ~ '^[0-9A-F]{24}$')";
-  const needed = await db.shell.psqlIn("db-0", "select pg_walfile_name(pg_current_wal_lsn() + 16 * 1024 * 1024)");
+  const { primary } = await db.roles();
+  const needed = await db.shell.psqlIn(primary, "select pg_walfile_name(pg_current_wal_lsn() + 16 * 1024 * 1024)");
   await db.until("the primary has removed the WAL that db-4 needs", async () => {
-    await db.shell.psqlIn("db-0", "select pg_logical_emit_message(false, 'x', 'x'), pg_switch_wal(); checkpoint");
-    return (await db.shell.psqlIn("db-0", `select ${oldest} > '${needed}'`)) === "t";
+    await db.shell.psqlIn(primary, "select pg_logical_emit_message(false, 'x', 'x'), pg_switch_wal(); checkpoint");
+    return (await db.shell.psqlIn(primary, `select ${oldest} > '${needed}'`)) === "t";
   });
   await scale(5);
   expect(await db.inPod("db-4", 'ls "$PGDATA"')).not.toContain("from-before");
@@ -100,15 +100,21 @@ test("scaling never hangs commits, and a standby whose WAL is gone is cloned aga
 test("the primary of two goes on alone, and status says that there is one copy", SLOW, async () => {
   await db.change({ replicas: 2 });
   expect(await db.ready()).toMatchObject({ copies: 2 });
-  const resume = await takeDown("db-1");
+  const resume = await db.takeDown("db-1");
   await db.sql("insert into log (note) values ('alone')");
   await db.until("status counts one copy", async () => (await db.get("pgc/db")).status.copies === 1);
   await resume();
   expect(await db.ready()).toMatchObject({ copies: 2 });
 });
 
-test("a wiped primary is not made anew, with or without its record, and the standby keeps the data", SLOW, async () => {
+test("a wiped primary that held the only sure copy is not made anew, with or without its record", SLOW, async () => {
+  await db.change({ replication: { mode: "Asynchronous" } });
+  expect(await db.ready()).toMatchObject({ copies: 1, primary: "db-0" });
   await db.sql("insert into log (note) values ('last')");
+  await db.until(
+    "the standby has it",
+    async () => (await db.sql("select count(*) from log where note = 'last'", "ro")) === "1",
+  );
   await db.shell.kubectl("delete", "pvc/data-db-0", "pod/db-0", "--wait=false");
   expect((await db.condition("Stalled", "PrimaryDataMissing")).message).toMatch(/db-0: .*its volume is empty/);
   await db.shell.kubectl("delete", "lease/db-record");

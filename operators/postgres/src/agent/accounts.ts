@@ -4,11 +4,19 @@ import { scramVerifier } from "../config/scram.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import type { Session } from "./session.ts";
 
+/** A standby asks which WAL the primary has, and `pg_rewind` reads its files. */
+const REPAIR_FUNCTIONS: readonly string[] = [
+  "pg_ls_waldir()",
+  "pg_ls_dir(text, boolean, boolean)",
+  "pg_stat_file(text, boolean)",
+  "pg_read_binary_file(text)",
+  "pg_read_binary_file(text, bigint, bigint, boolean)",
+];
+
 /** Makes whatever is missing of the two roles and the application's database, and sets the passwords. */
 export async function ensureAccounts(session: Session, credentials: Credentials): Promise<void> {
   await ensureRole(session, REPLICATOR, "login replication", credentials["replicator-password"]);
-  // A standby asks which WAL the primary still has.
-  await session.rows(`grant execute on function pg_ls_waldir() to ${REPLICATOR}`);
+  await session.rows(`grant execute on function ${REPAIR_FUNCTIONS.join(", ")} to ${REPLICATOR}`);
   await ensureRole(session, APP, "login", credentials["app-password"]);
   const databases = await session.rows("select from pg_database where datname = $1", APP);
   if (databases.length === 0) await session.rows(`create database ${APP} owner ${APP} template template0`);

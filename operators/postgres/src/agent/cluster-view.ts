@@ -1,11 +1,13 @@
+import { isIP } from "node:net";
 import { Informer, type Kind, type Live, type Logger } from "trimtab";
 import { type Client, hasReason } from "trimtab/client";
-import { ConfigMap, Lease, Secret } from "trimtab/kinds";
-import { childNames } from "../api/names.ts";
+import { ConfigMap, Lease, Secret, Service } from "trimtab/kinds";
+import { addressAnnotation, childNames } from "../api/names.ts";
 import { type Credentials, decodeSecret, isComplete } from "../protocol/credentials.ts";
 import { PLAN_KEY, type Plan, parsePlan } from "../protocol/plan.ts";
 import { type ClusterRecord, recordAnnotations } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
+import { rerouting } from "../protocol/routing.ts";
 
 /** The plan and the credentials, as the controller last handed them over. */
 export interface Orders {
@@ -28,9 +30,12 @@ export function watchOne<K extends Kind>({ client, namespace, log }: Surrounding
 /** The cluster's objects as the agent last saw them. They stay readable while the API server is away. */
 export class ClusterView {
   readonly #client: Client;
+  readonly #namespace: string;
+  readonly #cluster: string;
   readonly #leases: Informer<typeof Lease>;
   readonly #plans: Informer<typeof ConfigMap>;
   readonly #secrets: Informer<typeof Secret>;
+  readonly #addresses: Map<string, string> = new Map();
   #orders: Orders | undefined;
   /** The version of the Lease that a swap has already replaced, or found replaced. */
   #spent: string | undefined;
@@ -38,6 +43,8 @@ export class ClusterView {
   constructor(surroundings: Surroundings, cluster: string, onChange: () => void) {
     const names = childNames(cluster);
     this.#client = surroundings.client;
+    this.#namespace = surroundings.namespace;
+    this.#cluster = cluster;
     this.#leases = watchOne(surroundings, Lease, names.record);
     this.#plans = watchOne(surroundings, ConfigMap, names.plan);
     this.#secrets = watchOne(surroundings, Secret, names.internal);
@@ -50,6 +57,31 @@ export class ClusterView {
 
   get lease(): Live<typeof Lease> | undefined {
     return this.#leases.list()[0];
+  }
+
+  /** Where a member last said that it can be reached. That outlasts the Lease, whose loss must silence nobody. */
+  addressOf(member: string): string | undefined {
+    const address = this.lease?.metadata.annotations?.[addressAnnotation(member)];
+    if (address && isIP(address)) this.#addresses.set(member, address);
+    return this.#addresses.get(member);
+  }
+
+  /** The addresses lie beside the record, so that members find one another without DNS or the controller. */
+  async announce(member: string, address: string): Promise<void> {
+    const { lease } = this;
+    if (!lease || lease.metadata.annotations?.[addressAnnotation(member)] === address) return;
+    const annotations = { [addressAnnotation(member)]: address };
+    await this.#client.patch(Lease, lease.metadata, { merge: { metadata: { annotations } } });
+  }
+
+  /** Points the read-write Service at the record's primary, unless a later term has moved it. */
+  async route(record: ClusterRecord): Promise<void> {
+    const name = { namespace: this.#namespace, name: childNames(this.#cluster).readWrite };
+    const service = await this.#client.get(Service, name);
+    const change = rerouting(this.#cluster, record, service);
+    if (!change) return;
+    const metadata = { ...change.metadata, resourceVersion: service.metadata.resourceVersion };
+    await this.#client.patch(Service, name, { merge: { ...change, metadata } });
   }
 
   /** Orders that were deleted or spoilt by hand stay in force until the controller has put them right. */

@@ -1,16 +1,19 @@
-import { backoffMs, type Logger, messageOf, sleep } from "trimtab";
+import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
+import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
-import { dutyOf, type Self } from "../protocol/duty.ts";
+import { upstreamIn } from "../protocol/following.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
-import { type ClusterRecord, recordIn } from "../protocol/record.ts";
-import type { Data, Problem, Report } from "../protocol/report.ts";
+import { type ClusterRecord, isSameMember, isSameStage, leaderOf, recordIn } from "../protocol/record.ts";
+import type { Data, MemberState, Problem, Report } from "../protocol/report.ts";
+import type { Action, Situation } from "../protocol/situation.ts";
+import { isActive, newestRecord, nextStep, staleRecord } from "../protocol/step.ts";
 import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
-import { initialize, Primary } from "./primary.ts";
-import type { Outcome, Parts } from "./role.ts";
-import { Standby } from "./standby.ts";
-
-export type Identity = Pick<Self, "cluster" | "name" | "address" | "major">;
+import { clone, initialize, makeStandby, rewind } from "./data-directory.ts";
+import { type Inspection, Instance } from "./instance.ts";
+import type { Parts, Turn } from "./role.ts";
+import { askSource } from "./source.ts";
+import { type Identity, Voice } from "./voice.ts";
 
 export interface MemberOptions {
   readonly identity: Identity;
@@ -21,102 +24,253 @@ export interface MemberOptions {
   readonly onReport: (report: Report) => void;
 }
 
-const STARTING_MS = 100;
-const RESTING_MS = 1000;
+/** What a step was decided on. There is no turn until the member has promised a record of this database. */
+interface Look {
+  readonly situation: Situation & { readonly server: Inspection | undefined };
+  readonly lease: Live<typeof Lease>;
+  readonly orders: Orders;
+  readonly turn: Turn | undefined;
+  /** Why the leader's server could not be asked. */
+  readonly refusal: string | undefined;
+}
 
-/** The agent's loop: look at the volume and the record, do what they call for, and report. */
+const PACE_MS = { hurried: 40, starting: 100, resting: 1000 } as const;
+/** A member looks often for this long after a change of leader or phase. */
+const HURRY_MS = 5000;
+/** A new agent needs a moment to reach the others, and takes no silence amiss until then. */
+const ARRIVAL_MS = 3000;
+/** A watch may lag, but not for this long. */
+const STALE_AFTER_MS = 30_000;
+
+/** The agent's loop: look, ask the protocol for the next step, and carry it out. */
 export class Member {
   readonly #options: MemberOptions;
-  readonly #primary: Primary;
-  readonly #standby: Standby;
+  readonly #instance: Instance;
+  readonly #voice: Voice;
   #data: Data | undefined;
-  #last: Outcome = { state: "Waiting" };
+  #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
+  #stageSince: number;
+  #leaseCurrentAt: number;
+  /** The last swap did not reach the API server. */
+  #cutOff: boolean = false;
+  #gone: boolean = false;
+  /** The term in which a copy replaced broken data. Another would cure nothing. */
+  #mendedIn: number | undefined;
 
   constructor(options: MemberOptions) {
+    const { parts, bell } = options;
     this.#options = options;
-    this.#primary = new Primary(options.parts);
-    this.#standby = new Standby(options.parts, () => this.#report({ state: "Cloning" }));
+    this.#instance = new Instance(parts);
+    this.#stageSince = parts.clock.monotonic() + ARRIVAL_MS;
+    this.#leaseCurrentAt = this.#stageSince;
+    // A winner that cannot write the record can never become the primary.
+    const isFailing = (): boolean =>
+      this.#gone || this.#instance.stalled || (this.#cutOff && parts.volume.state.record?.election !== undefined);
+    this.#voice = new Voice({ ...options, isFailing, onNews: bell.ring });
   }
 
   get ready(): boolean {
-    const { server, signal } = this.#options.parts;
-    return this.#last.ready === true && server.run !== undefined && !signal.aborted;
+    return this.#instance.open && this.#last.problem?.reason !== "NotStreaming" && !this.#options.parts.signal.aborted;
   }
 
-  /** Runs until the signal aborts. */
+  /** Runs until the signal aborts. A primary then gives its standbys all WAL, and tells them to elect another. */
   async run(): Promise<void> {
+    const silence = new AbortController();
+    const speaking = this.#voice.run(silence.signal);
+    // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
+    let stopping: Promise<void> | undefined;
+    this.#options.parts.signal.addEventListener("abort", () => {
+      stopping = this.#instance.stop("fast");
+    });
+    await this.#loop();
+    await stopping;
+    await this.#instance.stop("fast");
+    this.#gone = true;
+    silence.abort();
+    await speaking;
+  }
+
+  async #loop(): Promise<void> {
     const { parts, bell, log } = this.#options;
     for (let failures = 0; !parts.signal.aborted; ) {
       try {
-        await this.#turn();
-        if (this.#last.state !== "Starting") failures = 0;
-        await bell.wait(this.#last.state === "Starting" ? STARTING_MS : RESTING_MS);
+        const pauseMs = await this.#step();
+        if (pauseMs === PACE_MS.resting) failures = 0;
+        if (pauseMs > 0) await bell.wait(pauseMs);
       } catch (error) {
         if (parts.signal.aborted) return;
         log.warn(messageOf(error));
         this.#hold({ reason: "Failing", message: messageOf(error) });
         // The bell rings for every exit of the server, so it cannot pace one that fails at each start.
-        await sleep(parts.clock, backoffMs({ firstMs: 250, capMs: 10_000 }, ++failures), parts.signal).catch(() => {});
+        const pauseMs = backoffMs({ firstMs: 250, capMs: 10_000 }, ++failures);
+        await this.#withinTerm(this.#latestTerm(), (signal) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
       }
     }
   }
 
-  async #turn(): Promise<void> {
+  /** Gives how long to pause before the next. */
+  async #step(): Promise<number> {
     const { identity, parts, view, log } = this.#options;
-    const { volume, server } = parts;
-    this.#data = await volume.inspect();
+    this.#data = await parts.volume.inspect();
     const { lease } = view;
     if (!lease) {
       const message = `Lease ${childNames(identity.cluster).record} does not exist`;
-      return this.#hold({ reason: RECORD_MISSING, message }, volume.state.record);
+      this.#hold({ reason: RECORD_MISSING, message }, parts.volume.state.record);
+      return PACE_MS.resting;
     }
+    const look = await this.#look(lease);
+    const { situation } = look;
+    this.#voice.speak(situation, situation.server?.needed);
+    const action = nextStep(situation);
+    if (parts.signal.aborted) return 0;
+    if (action.do !== "rest" && action.do !== "swap") log.info(`next step: ${action.do}`, detailOf(action));
+    await this.#carryOut(action, look);
+    if (action.do === "swap") return this.#cutOff ? PACE_MS.resting : PACE_MS.starting;
+    if (action.do !== "rest") return 0;
+    if (action.state === "Starting") return PACE_MS.starting;
+    const settled = action.state === "Serving" || action.state === "Streaming";
+    return settled || situation.waitedMs > HURRY_MS ? PACE_MS.resting : PACE_MS.hurried;
+  }
 
-    const { incarnation, record: lastRecord } = volume.state;
-    const self = { ...identity, incarnation, data: this.#data, term: lastRecord?.term ?? 0 };
-    const duty = dutyOf(recordIn(lease.metadata.annotations), self);
-    if (duty.do === "swap") return view.swap(lease, duty.next);
-    if (duty.do === "wait") {
-      await server.stop();
-      return this.#report({ state: "Waiting", problem: duty.problem });
-    }
-    if (duty.do === "initialize") {
-      this.#report({ state: "Initializing" });
-      await initialize(parts);
-      return this.#report({ state: "Starting" });
-    }
-
+  async #look(lease: Live<typeof Lease>): Promise<Look> {
+    const { identity, parts, view } = this.#options;
+    const { incarnation, record: promised, lineage } = parts.volume.state;
+    const record = recordIn(lease.metadata.annotations);
     const orders = view.orders();
-    const turn = { self, record: duty.record, plan: orders.plan, credentials: orders.credentials };
-    await volume.remember({ record: duty.record });
-    const outcome = await (duty.do === "lead" ? this.#primary.step(turn) : this.#standby[duty.do](turn));
-    this.#report(outcome, orders);
-    // With the API server away, the server goes on under the record as it stands.
-    if (outcome.swap) {
-      await view.swap(lease, outcome.swap).catch((error) => log.warn(`cannot change the record: ${messageOf(error)}`));
+    const who = { ...identity, incarnation };
+    const turn = promised && isActive(promised) ? { ...orders, self: who, record: promised } : undefined;
+    const leader = this.#voice.heard.find((beat) => promised && isSameMember(beat, leaderOf(promised)));
+    const needed = leader?.record?.term === promised?.term && !leader?.failing ? leader?.needed : undefined;
+    const server = turn && (await this.#instance.inspect(turn, needed));
+
+    // Only a leader that says it is there is asked, as waiting for a dead one would hold up the election.
+    const upstream = turn && needed !== undefined && !server?.streaming ? upstreamIn(turn.record) : undefined;
+    const answer = turn && upstream && (await askSource(parts, turn, upstream).catch(messageOf));
+    const [source, refusal] = typeof answer === "string" ? [undefined, answer] : [answer, undefined];
+    const broken = this.#instance.isBroken(source !== undefined) && this.#mendedIn !== promised?.term;
+
+    const now = parts.clock.monotonic();
+    if (newestRecord(record, promised, []) === record) this.#leaseCurrentAt = now;
+    const self = { ...who, data: this.#data, lineage, promised, broken };
+    const seen = { peers: this.#voice.heard, server, source, waitedMs: now - this.#stageSince };
+    return { situation: { self, lease: record, policy: orders.plan, ...seen }, lease, orders, turn, refusal };
+  }
+
+  async #carryOut(action: Action, look: Look): Promise<void> {
+    const { parts, view, log } = this.#options;
+    const { volume, clock } = parts;
+    if (action.do !== "swap") this.#cutOff = false;
+    switch (action.do) {
+      case "rest":
+        return this.#rest(action, look);
+      case "swap":
+        // With the API server away, the server goes on under the record as it stands.
+        this.#cutOff = await view.swap(look.lease, action.next).then(
+          () => false,
+          (error: unknown) => {
+            log.warn(`cannot change the record: ${messageOf(error)}`);
+            return true;
+          },
+        );
+        return;
+      case "promise":
+        if (!isSameStage(action.record, volume.state.record)) {
+          this.#stageSince = Math.max(this.#stageSince, clock.monotonic());
+        }
+        return volume.remember({ record: action.record });
+      case "note":
+        return volume.remember({ lineage: action.lineage });
+      case "initialize":
+        this.#report({ state: "Initializing" });
+        return initialize(parts);
+      case "demote":
+        return makeStandby(volume.dataDir);
+      case "run":
+        return this.#instance.run(action.mode, turnOf(look));
+      case "stop":
+        return this.#instance.stop(action.how);
+      case "mark":
+        return this.#instance.mark();
+      case "promote":
+        return this.#instance.promote(action.term);
+      case "clone":
+      case "rewind":
+        return this.#repair(action, look);
     }
+  }
+
+  async #repair({ do: how, upstream }: Action & { do: "clone" | "rewind" }, look: Look): Promise<void> {
+    this.#report({ state: how === "clone" ? "Cloning" : "Rewinding" });
+    await this.#instance.stop(look.situation.server?.answers ? "fast" : "immediate");
+    this.#instance.forgive();
+    const repair = how === "clone" ? clone : rewind;
+    await this.#withinTerm(upstream.term, (signal) =>
+      repair({ ...this.#options.parts, signal }, turnOf(look), upstream),
+    );
+    if (look.situation.self.broken) this.#mendedIn = upstream.term;
+  }
+
+  /** Long work is given up when its term ends, since the election may need this member. */
+  async #withinTerm(term: number, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const { clock, signal } = this.#options.parts;
+    const overtaken = new AbortController();
+    const watch = (): void => {
+      if (this.#latestTerm() > term) overtaken.abort();
+      else cancel = clock.after(PACE_MS.starting, watch);
+    };
+    let cancel = clock.after(PACE_MS.starting, watch);
+    await work(AbortSignal.any([signal, overtaken.signal])).finally(() => cancel());
+  }
+
+  #latestTerm(): number {
+    try {
+      const lease = recordIn(this.#options.view.lease?.metadata.annotations);
+      return newestRecord(lease, undefined, this.#voice.heard).term;
+    } catch {
+      return 0;
+    }
+  }
+
+  #rest({ state, problem }: Action & { do: "rest" }, { situation, orders, refusal }: Look): void {
+    const { identity, parts } = this.#options;
+    const { facts, followers, mustRestart } = situation.server ?? {};
+    const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
+    const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;
+    this.#report({
+      state,
+      problem: stale ? staleRecord(identity.cluster) : explained,
+      followers: followers?.map(({ name }) => name).sort(),
+      revision: facts && !mustRestart ? orders.revision : undefined,
+      rejected: parts.server.rejected(orders.plan),
+      ...facts,
+    });
   }
 
   /** A server that runs goes on as it is. */
   #hold(problem: Problem, lastRecord?: ClusterRecord): void {
-    const { state, ready = false } = this.#last;
-    const running = this.#options.parts.server.run !== undefined;
-    this.#report(running ? { state, ready, problem } : { state: "Waiting", problem }, undefined, lastRecord);
+    this.#report({ state: this.#instance.open ? this.#last.state : "Waiting", problem, lastRecord });
   }
 
-  #report(outcome: Outcome, orders?: Orders, lastRecord?: ClusterRecord): void {
+  #report(report: Omit<Report, "format">): void {
     const { parts, onReport } = this.#options;
-    const { state, problem, facts } = outcome;
-    this.#last = outcome;
-    onReport({
-      format: 1,
-      state,
-      problem,
-      data: this.#data,
-      incarnation: parts.volume.incarnation,
-      lastRecord,
-      revision: facts && orders?.revision,
-      rejected: orders && parts.server.rejected(orders.plan),
-      ...facts,
-    });
+    const { incarnation } = parts.volume;
+    const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
+    this.#last = report;
+    onReport({ format: 1, data: this.#data, incarnation, term, ...report });
   }
+}
+
+function turnOf({ turn }: Look): Turn {
+  if (!turn) throw new Error("The protocol asked for a server before it had promised a record");
+  return turn;
+}
+
+function detailOf(action: Action): Record<string, unknown> {
+  if (action.do === "promise") {
+    const { term, election } = action.record;
+    return { term, leader: leaderOf(action.record)?.name, electing: election !== undefined };
+  }
+  return action.do === "clone" || action.do === "rewind"
+    ? { from: action.upstream.name }
+    : { ...action, do: undefined };
 }

@@ -19,6 +19,8 @@ export interface PostmasterOptions {
 
 /** One run of the PostgreSQL server, from its start to its exit. */
 export class Postmaster {
+  /** How often recovery has run out of WAL. Before the server takes connections, only its log tells. */
+  pleasForWal: number = 0;
   readonly #child: ChildProcess;
   readonly #sockets: string;
   readonly #lastLines: string[] = [];
@@ -34,6 +36,7 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
+      if (line.includes("waiting for WAL to become available")) this.pleasForWal++;
       onLine(line);
     });
     const abandon = (): void => void this.#child.kill("SIGQUIT");
@@ -82,15 +85,25 @@ export class Postmaster {
   /** The agent's connection as superuser. Throws while the server takes none. */
   async session(): Promise<Session> {
     if (this.#session?.open) return this.#session;
-    this.#session = await Session.connect({
-      host: this.#sockets,
-      port: POSTGRES_PORT,
-      user: SUPERUSER,
-      ssl: false,
-      options: QUIET,
-    });
+    this.#session = await this.connect();
     this.#answered = true;
     return this.#session;
+  }
+
+  /** A further connection, which the caller closes. */
+  connect(extra: { replication?: "database"; query_timeout?: number } = {}): Promise<Session> {
+    const config = { host: this.#sockets, port: POSTGRES_PORT, user: SUPERUSER, ssl: false, options: QUIET, ...extra };
+    return Session.connect(config);
+  }
+
+  /** Runs one statement on a connection of its own, so that the agent's is not held up. */
+  async aside<Row extends object>(sql: string, extra?: Parameters<Postmaster["connect"]>[0]): Promise<Row[]> {
+    const session = await this.connect(extra);
+    try {
+      return await session.rows<Row>(sql);
+    } finally {
+      session.close();
+    }
   }
 
   disconnect(): void {
@@ -101,9 +114,9 @@ export class Postmaster {
     this.#child.kill("SIGHUP");
   }
 
-  /** A fast shutdown: sessions end, and attached standbys get all WAL. */
-  stop(): Promise<void> {
-    this.#child.kill("SIGINT");
+  /** Either way sessions end, and no waiting commit returns. In a fast shutdown attached standbys get all WAL. */
+  stop(how: "fast" | "immediate"): Promise<void> {
+    this.#child.kill(how === "fast" ? "SIGINT" : "SIGQUIT");
     return this.#exited;
   }
 }

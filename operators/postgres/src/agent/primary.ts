@@ -1,154 +1,58 @@
-import { memberNames, SUPERUSER } from "../api/names.ts";
-import type { Credentials } from "../protocol/credentials.ts";
-import {
-  applicationName,
-  type Follower,
-  holds,
-  isAttended,
-  isObeyed,
-  nextQuorums,
-  standbyNames,
-} from "../protocol/quorum.ts";
-import { namedMembers, type Quorum, quorumInForce } from "../protocol/record.ts";
-import type { Problem } from "../protocol/report.ts";
-import { SLOT_PREFIX, type Slot, slotChanges, slotName } from "../protocol/slots.ts";
+import { sleep } from "trimtab";
+import { memberNames } from "../api/names.ts";
+import { applicationName, type Follower } from "../protocol/quorum.ts";
+import { namedMembers } from "../protocol/record.ts";
+import { PEERS_SLOT, slotName } from "../protocol/slots.ts";
 import { parseLsn } from "../protocol/wal.ts";
-import { ensureAccounts } from "./accounts.ts";
-import { collationOf, collationProblem } from "./collation.ts";
-import { type Outcome, type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
-import type { Wanted } from "./server.ts";
+import type { Parts, Turn } from "./role.ts";
 import type { Session } from "./session.ts";
+import { keepSlots, slotsOf } from "./slots.ts";
+import { reserveTimeline } from "./timelines.ts";
 
-/** How long a standby may take to attach again before the primary of two goes on without it. */
-const DESERTED_AFTER_MS = 5000;
+/** WAL is kept in files of this size, so a finer position would only make news of every commit. */
+const SEGMENT_BYTES: bigint = 16n * 2n ** 20n;
 
-/** What is known of one run of the server. A restart forgets it. */
-interface Tenure {
-  readonly run: object | undefined;
-  readonly collation: string;
-  /** Whether it has opened to clients. */
-  open: boolean;
-  accounts?: Credentials;
-  /** The `synchronous_standby_names` in force, and the end of the WAL at a moment when it already was. */
-  names?: string;
-  mark?: bigint | undefined;
-  /** Whether commits are certain to wait for standbys. */
-  waiting: boolean;
-  attendedAt: number;
+export interface Flock {
+  readonly followers: readonly Follower[];
+  /** Where the WAL begins that some standby still needs. Absent if it has none. */
+  readonly needed: bigint | undefined;
 }
 
-export async function initialize({ volume, programs, signal }: Parts): Promise<void> {
-  const flags = ["--data-checksums", "--encoding=UTF8", "--locale=C.UTF-8", "--auth=reject", "--no-instructions"];
-  await volume.replaceData(async (dir) => {
-    await programs.run("initdb", ["--pgdata", dir, "--username", SUPERUSER, ...flags], signal);
-  });
-}
-
-/** Runs the primary: its accounts, its slots, its quorum, and the gate that admits clients. */
-export class Primary {
-  readonly #parts: Parts;
-  #tenure: Tenure | undefined;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
-
-  async step(turn: Turn): Promise<Outcome> {
-    const { server, clock } = this.#parts;
-    const { record, plan, credentials } = turn;
-    const quorum = quorumInForce(record);
-    const names = standbyNames(record.term, quorum);
-    const role = { synchronous_standby_names: names, [TERM_PARAMETER]: String(record.term) };
-    const wanted = (open: boolean): Wanted => ({ plan, credentials, open, role: () => role });
-
-    let session = await server.ensureStarted(wanted(false));
-    if (!session) return { state: "Starting" };
-    const tenure = await this.#tenureOf(session);
-    session = await server.configure(wanted(tenure.open));
-    if (tenure.accounts !== credentials) {
-      await ensureAccounts(session, credentials);
-      tenure.accounts = credentials;
-    }
-
-    const members = await keepSlots(session, turn);
-    const followers = await followersOf(session, record.term, members);
-    const confirmed = await confirm(session, tenure, names, quorum, followers);
-    const attended = isAttended(quorum, followers);
-    if (attended) tenure.attendedAt = clock.monotonic();
-
-    // Recovery has made commits visible that were still waiting for standbys. Nobody may see them before those have them.
-    const unfit = collationProblem(tenure.collation, turn);
-    if (!tenure.open && confirmed && !unfit) {
-      session = await server.configure(wanted(true));
-      tenure.open = true;
-    }
-
-    const deserted = clock.monotonic() - tenure.attendedAt > DESERTED_AFTER_MS;
-    const quorums = nextQuorums(record, plan, { followers, confirmed, deserted }) ?? record.quorums;
-    const collation = unfit ? record.collation : tenure.collation;
-    const changed = quorums !== record.quorums || collation !== record.collation;
-    return {
-      state: tenure.open ? "Serving" : "Starting",
-      ready: tenure.open,
-      problem: unfit ?? (attended ? undefined : awaitingStandbys(quorum, tenure.open)),
-      facts: await server.review(session),
-      swap: changed ? { ...record, quorums, collation } : undefined,
-    };
-  }
-
-  async #tenureOf(session: Session): Promise<Tenure> {
-    const { server, clock } = this.#parts;
-    if (this.#tenure && this.#tenure.run === server.run) return this.#tenure;
-    const { run } = server;
-    const collation = await collationOf(session);
-    this.#tenure = { run, collation, open: false, waiting: false, attendedAt: clock.monotonic() };
-    return this.#tenure;
-  }
-}
-
-/** Whether the quorum in force holds every commit from before it came into force. */
-async function confirm(
-  session: Session,
-  tenure: Tenure,
-  names: string,
-  quorum: Quorum,
-  followers: readonly Follower[],
-): Promise<boolean> {
-  if (tenure.names !== names) Object.assign(tenure, { names, mark: undefined });
-  // It is the checkpointer that turns waiting on, and a checkpoint shows that it has read the setting.
-  if (quorum.count > 0 && !tenure.waiting) await session.rows("checkpoint");
-  tenure.waiting = quorum.count > 0;
-  if (tenure.mark === undefined) {
-    if (!isObeyed(quorum, followers)) return false;
-    tenure.mark = parseLsn((await session.row<{ lsn: string }>("select pg_current_wal_flush_lsn() as lsn")).lsn);
-  }
-  return holds(quorum, followers, tenure.mark);
-}
-
-/** Gives each standby one slot, and drops those of members that have left. Returns the members by slot. */
-async function keepSlots(session: Session, { self, record, plan }: Turn): Promise<Map<string, string>> {
+/** Gives each standby one slot, drops those of members that have left, and sees who is attached. */
+export async function tendStandbys(session: Session, term: number, { self, record, plan }: Turn): Promise<Flock> {
   const standbys = [...memberNames(self.cluster, plan.replicas), ...namedMembers(record)];
-  const members = new Map(
-    standbys.filter((name) => name !== self.name).map((name) => [slotName(record.term, name), name]),
+  const members = new Map(standbys.filter((name) => name !== self.name).map((name) => [slotName(term, name), name]));
+  const own = [...members.keys()];
+  let slots = await slotsOf(session);
+  // A new slot holds only recent WAL, so the one from this server's time as a standby stays until all have attached.
+  const attached = own.every((name) => slots.some((slot) => slot.name === name && slot.active));
+  const inherited = !attached && slots.some(({ name, lost }) => name === PEERS_SLOT && !lost);
+  await keepSlots(session, slots, inherited ? [...own, PEERS_SLOT] : own);
+  if (!attached) slots = await slotsOf(session);
+
+  const [first] = slots.flatMap(({ start }) => (start ? [parseLsn(start)] : [])).sort((a, b) => (a < b ? -1 : 1));
+  const needed = first === undefined ? undefined : first - (first % SEGMENT_BYTES);
+  return { followers: await followersOf(session, term, members), needed };
+}
+
+export async function endOfWal(session: Session): Promise<bigint> {
+  return parseLsn((await session.row<{ lsn: string }>("select pg_current_wal_flush_lsn() as lsn")).lsn);
+}
+
+/** Ends recovery on the timeline of this term. If it throws, the server is in no known state. */
+export async function promote({ volume, clock, signal }: Parts, session: Session, term: number): Promise<void> {
+  await reserveTimeline(volume.dataDir, term);
+  // Sessions that were opened for reading would become writable.
+  await session.rows(
+    "select pg_terminate_backend(pid) from pg_stat_activity where backend_type = 'client backend' and client_addr is not null",
   );
-  const slots = await session.rows<Slot>(
-    `select slot_name as name, coalesce(wal_status = 'lost', false) as lost from pg_replication_slots
-     where slot_type = 'physical' and starts_with(slot_name, $1)`,
-    SLOT_PREFIX,
-  );
-  const { drop, create } = slotChanges(slots, [...members.keys()]);
-  for (const name of drop) {
-    await session.rows(
-      "select pg_terminate_backend(active_pid, 2000) from pg_replication_slots where slot_name = $1",
-      name,
-    );
-    await session.rows(
-      "select pg_drop_replication_slot(slot_name) from pg_replication_slots where slot_name = $1 and not active",
-      name,
-    );
+  await session.rows("select pg_promote(false)");
+  while ((await session.row<{ recovering: boolean }>("select pg_is_in_recovery() as recovering")).recovering) {
+    await sleep(clock, 10, signal);
   }
-  for (const name of create) await session.rows("select pg_create_physical_replication_slot($1, true)", name);
-  return members;
+  const { file } = await session.row<{ file: string }>("select pg_walfile_name(pg_current_wal_lsn()) as file");
+  const timeline = Number.parseInt(file.slice(0, 8), 16);
+  if (timeline !== term) throw new Error(`PostgreSQL was promoted to timeline ${timeline}, in term ${term}`);
 }
 
 async function followersOf(session: Session, term: number, members: ReadonlyMap<string, string>): Promise<Follower[]> {
@@ -165,12 +69,4 @@ async function followersOf(session: Session, term: number, members: ReadonlyMap<
     const incarnation = name.slice(prefix.length);
     return member ? [{ name: member, incarnation, flushed: parseLsn(flushed), caughtUp, counted }] : [];
   });
-}
-
-function awaitingStandbys({ count, standbys }: Quorum, open: boolean): Problem {
-  const needed = `${count} of ${standbys.map(({ name }) => name).join(", ")}`;
-  return {
-    reason: "AwaitingStandbys",
-    message: `${open ? "commits wait for" : "it admits no client without"} ${needed}`,
-  };
 }

@@ -68,10 +68,7 @@ export async function runAgent(log: Logger, signal: AbortSignal): Promise<void> 
     const server = new Server({ ...tools, onLine, onExit: bell.ring });
     const parts = { ...tools, namespace, server, signal };
     member = new Member({ identity, parts, view, bell, log, onReport: (report) => reporter.set(report) });
-    // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
-    signal.addEventListener("abort", () => void server.stop());
     await member.run();
-    await server.stop();
   };
 
   const untilStopped = (work: Promise<void>): Promise<void> =>

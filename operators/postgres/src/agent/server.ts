@@ -4,6 +4,7 @@ import { type Clock, messageOf, sleep } from "trimtab";
 import { closedHba, openHba } from "../config/hba.ts";
 import { mergeParameters, type Parameters, renderConf } from "../config/postgresql-conf.ts";
 import { isReserved } from "../config/reserved.ts";
+import { lowersFloor } from "../config/standby-floors.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import type { Plan } from "../protocol/plan.ts";
 import type { ConfigFiles } from "./config-files.ts";
@@ -56,11 +57,6 @@ export class Server {
     this.#options = options;
   }
 
-  /** Differs from one start to the next. Nothing while no server runs. */
-  get run(): object | undefined {
-    return this.#run?.running ? this.#run : undefined;
-  }
-
   /** What PostgreSQL has rejected of this plan. */
   rejected({ parameters, hba }: Wanted["plan"]): string | undefined {
     const parts = Object.entries({ parameters, hba }).flatMap(([field, value]) => {
@@ -70,17 +66,25 @@ export class Server {
     return parts.join(". ") || undefined;
   }
 
-  /**
-   * Starts the server, closed to clients, unless it runs. Gives a session once it takes connections.
-   * Throws once for each run that has ended by itself.
-   */
-  async ensureStarted(wanted: Wanted): Promise<Session | undefined> {
+  /** Starts the server, closed to clients. */
+  async start(wanted: Wanted): Promise<Postmaster> {
+    if (this.#run) throw new Error("PostgreSQL has been started already");
+    this.#run = await this.#start(wanted);
+    return this.#run;
+  }
+
+  /** Gives a session once the server takes connections. Throws once for each run that has ended by itself. */
+  async session(): Promise<Session | undefined> {
     if (this.#run && !this.#run.running) this.#bury(this.#run);
-    this.#run ??= await this.#start(wanted);
-    return this.#run.session().catch((error: unknown) => {
+    return this.#run?.session().catch((error: unknown) => {
       if (isStarting(error) || !this.#run?.running) return undefined;
       throw error;
     });
+  }
+
+  /** Whether the loaded settings lower one that no standby can lower before this server has. */
+  get lowersFloor(): boolean {
+    return this.#loaded !== undefined && lowersFloor(this.#startedConf, this.#loaded.conf);
   }
 
   /** Brings the running server's settings up to date, and gives a session that has seen them. */
@@ -119,8 +123,8 @@ export class Server {
     return { version, pendingRestart };
   }
 
-  async stop(): Promise<void> {
-    await this.#run?.stop();
+  async stop(how: "fast" | "immediate"): Promise<void> {
+    await this.#run?.stop(how);
     this.#run = undefined;
   }
 
@@ -235,6 +239,8 @@ export class Server {
       if (clock.monotonic() > deadline) throw new Error("PostgreSQL has not reloaded its configuration");
       await sleep(clock, 10);
     }
+    // The postmaster takes a new connection only after it has passed the signal on to every process.
+    run.disconnect();
   }
 }
 

@@ -9,6 +9,7 @@ import type { Parameters } from "../config/postgresql-conf.ts";
 import { parametersSchema } from "../protocol/plan.ts";
 import { type ClusterRecord, recordSchema } from "../protocol/record.ts";
 import type { Data } from "../protocol/report.ts";
+import type { Lineage } from "../protocol/situation.ts";
 import { parseStored } from "../protocol/stored.ts";
 import { renameDurably, syncFolder, writeDurably } from "./durable.ts";
 
@@ -20,6 +21,7 @@ export interface VolumeState {
   readonly claimUid: string;
   /** The last record that this member acted on, with its term and its collation versions. */
   readonly record?: ClusterRecord | undefined;
+  readonly lineage?: Lineage | undefined;
   /** The owner's settings that PostgreSQL last accepted. */
   readonly parameters: Parameters;
   readonly hba: readonly string[];
@@ -32,6 +34,7 @@ const stateSchema: z.ZodType<VolumeState> = z.object({
   incarnation: z.string(),
   claimUid: z.string(),
   record: recordSchema.optional(),
+  lineage: z.object({ term: z.int(), as: z.enum(["leader", "follower", "rewinding", "rewound"]) }).optional(),
   parameters: parametersSchema,
   hba: z.array(z.string()),
   bootable: parametersSchema,
@@ -84,7 +87,7 @@ export class Volume {
     return undefined;
   }
 
-  async remember(changes: Partial<Pick<VolumeState, "record" | "parameters" | "hba" | "bootable">>): Promise<void> {
+  async remember(changes: Partial<Omit<VolumeState, "format" | "incarnation" | "claimUid">>): Promise<void> {
     const next = { ...this.state, ...changes };
     if (!isDeepStrictEqual(next, this.state)) await this.#save(next);
   }
@@ -94,6 +97,11 @@ export class Volume {
     const [staging, replaced] = [join(this.#home, "staging"), join(this.#home, "replaced")];
     const clear = (dir: string): Promise<void> => rm(dir, { recursive: true, force: true });
     await clear(staging);
+    // What a rewind left half done is worthless, and its room may be needed.
+    if (this.#state?.lineage?.as === "rewinding" && existsSync(this.dataDir)) {
+      await renameDurably(this.dataDir, staging);
+      await clear(staging);
+    }
     await mkdir(staging, { recursive: true });
     await chmod(staging, 0o700);
     await syncFolder(this.#root);

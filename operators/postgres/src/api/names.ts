@@ -2,6 +2,7 @@ export const GROUP = "db.example.com";
 export const MAX_REPLICAS = 9;
 export const POSTGRES_PORT = 5432;
 export const PROBE_PORT = 8008;
+export const PEER_PORT = 8009;
 
 /** The role and the database that applications get. */
 export const APP = "app";
@@ -15,6 +16,11 @@ export const REPORT_ANNOTATION: string = `${GROUP}/report`;
 export const RECORD_ANNOTATION: string = `${GROUP}/record`;
 /** On the read-write Service: the term of the primary that its selector names. */
 export const TERM_ANNOTATION: string = `${GROUP}/term`;
+
+/** On the record's Lease: where a member's agent can be reached. */
+export function addressAnnotation(member: string): string {
+  return `${GROUP}/address-${ordinalOf(member)}`;
+}
 
 export type ChildNames = Readonly<
   Record<"readWrite" | "readOnly" | "headless" | "app" | "authority" | "internal" | "plan" | "record" | "agent", string>
@@ -38,6 +44,11 @@ export function childNames(cluster: string): ChildNames {
 /** The names of the first `count` members, which are those of their pods. */
 export function memberNames(cluster: string, count: number): string[] {
   return Array.from({ length: count }, (_, ordinal) => `${cluster}-${ordinal}`);
+}
+
+/** The name that a member's certificate must have. Connections go to its address, never through DNS or a Service. */
+export function hostOf(cluster: string, namespace: string, member: string): string {
+  return `${member}.${childNames(cluster).headless}.${namespace}.svc`;
 }
 
 export function ordinalOf(member: string): number {

@@ -8,6 +8,11 @@ const FLOORS: readonly (readonly [parameter: string, control: string, fallback: 
   ["max_locks_per_transaction", "max_locks_per_xact setting", 64],
 ];
 
+/** Whether going from one set of parameters to the other lowers any that standbys must keep up with. */
+export function lowersFloor(from: Parameters, to: Parameters): boolean {
+  return FLOORS.some(([name, , fallback]) => Number(to[name] ?? fallback) < Number(from[name] ?? fallback));
+}
+
 /**
  * The values that keep a standby replaying while its primary still runs with higher ones than `wanted`.
  * They lapse once the primary has restarted with the lower value and the standby has replayed that.

@@ -26,6 +26,7 @@ export async function applyAccess(
     metadata,
     rules: [
       rule("coordination.k8s.io", "leases", [names.record], [...WATCH, "patch"]),
+      rule("", "services", [names.readWrite], ["get", "patch"]),
       rule("", "configmaps", [names.plan], WATCH),
       rule("", "secrets", [names.internal], WATCH),
       rule("", "pods", members, [...WATCH, "patch"]),

@@ -1,6 +1,7 @@
 import type { Live, StatusDraft } from "trimtab";
 import type { StatefulSet } from "trimtab/kinds";
 import type { PostgresCluster } from "../api/postgres-cluster.ts";
+import { describeElectorate } from "../protocol/election.ts";
 import type { Plan } from "../protocol/plan.ts";
 import { fullCount } from "../protocol/quorum.ts";
 import { type ClusterRecord, isSameMember, quorumInForce } from "../protocol/record.ts";
@@ -40,8 +41,9 @@ const LASTING: readonly string[] = [
 
 export function assess(seen: Seen): Assessment {
   const { plan, record, revision } = seen;
-  const wanted = seen.seats.slice(0, plan.replicas);
-  const leaving = seen.seats.slice(plan.replicas).filter(({ pod }) => pod);
+  const seats = seen.seats.map((seat) => corroborated(seat, seen));
+  const wanted = seats.slice(0, plan.replicas);
+  const leaving = seats.slice(plan.replicas).filter(({ pod }) => pod);
   const rejected = wanted.find(({ report }) => report?.revision === revision && report.rejected)?.report?.rejected;
   const lasting = wanted.find(({ problem }) => problem && LASTING.includes(problem.reason));
   const settled = isSettled(seen, wanted);
@@ -57,11 +59,12 @@ export function assess(seen: Seen): Assessment {
   const isHealthy = ({ ready, problem, report }: Seat): boolean =>
     ready && !problem && (report?.state === "Serving" || report?.state === "Streaming");
   const isCurrent = (seat: Seat): boolean => seat.report?.revision === revision;
-  const members = wanted.map((seat) => ({
+  const members = wanted.map((seat, ordinal) => ({
     name: seat.name,
     primary: seat.name === record?.primary?.name,
     present: seat.pod !== undefined && !seat.pod.metadata.deletionTimestamp,
-    serving: seat.ready,
+    // A member that takes part in an election is left to it.
+    serving: seen.seats[ordinal]?.ready === true || (record?.election !== undefined && seat.report?.term !== undefined),
     healthy: isHealthy(seat) && isCurrent(seat),
     outdated: whyOutdated(seat) !== undefined,
   }));
@@ -70,7 +73,8 @@ export function assess(seen: Seen): Assessment {
 
   const outdated = wanted.filter(whyOutdated);
   const unwell = wanted.filter((each) => !isHealthy(each));
-  const waits: (Problem | false)[] = [
+  const waits: (Problem | false | undefined)[] = [
+    record?.election && failingOver(record),
     unwell.length > 0 && describe(unwell, outdated.length > 0),
     outdated.length > 0 && { reason: "RollingOut", message: `${namesOf(outdated)} will be restarted, one at a time` },
     !wanted.every(isCurrent) && { reason: "Configuring", message: "The servers are taking in the latest settings" },
@@ -84,8 +88,34 @@ export function assess(seen: Seen): Assessment {
     stalled: rejected
       ? { reason: "SettingsRejected", message: `${rejected}. The last accepted settings stay in force` }
       : lasting && describe([lasting], false),
-    waiting: waits.find((wait) => wait !== false),
+    waiting: waits.find((wait): wait is Problem => Boolean(wait)),
   };
+}
+
+/** A member that is cut off leaves its last report standing. The record and the primary know better. */
+function corroborated(seat: Seat, { record, seats }: Seen): Seat {
+  const { name, report } = seat;
+  if (!record || report?.term === undefined) return seat;
+  const overruled = (reason: string, message: string): Seat => ({
+    ...seat,
+    report: { ...report, state: "Waiting" },
+    problem: { reason, message },
+  });
+  if (report.term < record.term) {
+    return { ...overruled("MemberSilent", "it has not reported since the last election"), ready: false };
+  }
+  const primary = seats.find((each) => each.name === record.primary?.name)?.report;
+  const detached =
+    report.state === "Streaming" && primary?.term === record.term && primary.followers?.includes(name) === false;
+  return detached ? overruled("NotStreaming", `${record.primary?.name} has no connection from it`) : seat;
+}
+
+function failingOver(record: ClusterRecord): Problem {
+  const winner = record.election?.winner?.name;
+  const message = winner
+    ? `${winner} has won the election, and takes writes once enough standbys follow it`
+    : `A new primary is being elected, which needs ${describeElectorate(record)}`;
+  return { reason: "FailingOver", message };
 }
 
 /** The revision that pods should be of, once the StatefulSet's controller has seen its latest spec. */
@@ -96,7 +126,7 @@ function currentTemplate(statefulSet: Seen["statefulSet"]): string | undefined {
 
 /** Whether one quorum is in force, of exactly the standbys that are wanted. */
 function isSettled({ plan, record }: Seen, wanted: readonly Seat[]): boolean {
-  if (record?.quorums.length !== 1) return false;
+  if (record?.quorums.length !== 1 || record.election || record.successor) return false;
   const { count, standbys } = quorumInForce(record);
   const expected = plan.synchronous ? plan.replicas - 1 : 0;
   const members = wanted.filter((seat) => isSynchronous(record, seat));
@@ -126,13 +156,14 @@ function namesOf(seats: readonly Seat[]): string {
 }
 
 function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): Assessment["status"] {
-  const primary = record?.system && seats.find(({ name }) => name === record.primary?.name);
+  const primary =
+    record?.system && !record.election ? seats.find(({ name }) => name === record.primary?.name) : undefined;
   return {
     replicas: seats.filter(({ pod }) => pod).length,
     readyReplicas: seats.filter(({ ready }) => ready).length,
     members: seats.map((seat) => ({
       name: seat.name,
-      role: primary && (seat === primary ? "Primary" : "Standby"),
+      role: record?.system && (seat === primary ? "Primary" : "Standby"),
       state: seat.report?.state ?? "Waiting",
       ready: seat.ready,
       synchronous: isSynchronous(record, seat),
@@ -140,7 +171,8 @@ function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): As
     })),
     // What status knows of the database outlives the record, and then keeps a new one from being made.
     ...(record?.system && {
-      primary: record.primary?.name,
+      primary: record.election ? undefined : record.primary?.name,
+      term: record.term,
       systemId: record.system.id,
       major: record.system.major,
       copies: 1 + Math.min(...record.quorums.map(({ count }) => count)),

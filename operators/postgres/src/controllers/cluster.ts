@@ -4,6 +4,7 @@ import {
   Lease,
   PersistentVolumeClaim,
   Pod,
+  PodDisruptionBudget,
   Role,
   RoleBinding,
   Secret,
@@ -26,10 +27,10 @@ import { ensureRecord } from "./record.ts";
 import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
 import { growClaims } from "./storage.ts";
-import { applyWorkload } from "./workload.ts";
+import { applyWorkload, budgetFor } from "./workload.ts";
 
 export const postgresClusters = defineController(PostgresCluster, {
-  owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding],
+  owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding, PodDisruptionBudget],
   writes: [{ kind: Pod, selector: CLUSTER_LABEL }, PersistentVolumeClaim],
 
   async reconcile(cluster, ctx) {
@@ -52,6 +53,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     await applyAccess(cluster, Math.max(replicas, running), ctx);
     const standbyReady = seats.slice(0, spec.replicas).some(({ ready, report }) => ready && report?.data?.standby);
     await applyServices(cluster, record, standbyReady, ctx);
+    if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
     const statefulSet = await applyWorkload(cluster, { replicas, agentImage }, ctx);
 
     const revision = revisionOf(configMap, secrets.internal);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Intent } from "trimtab";
 import type { Container, EnvVar, Probe, StatefulSet } from "trimtab/kinds";
 import type { AgentVariable } from "../api/environment.ts";
-import { childNames, DATA_VOLUME, POSTGRES_PORT, PROBE_PORT, SUPERUSER } from "../api/names.ts";
+import { childNames, DATA_VOLUME, PEER_PORT, POSTGRES_PORT, PROBE_PORT, SUPERUSER } from "../api/names.ts";
 import { PATHS, TOOLS } from "../api/paths.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf, stockImage } from "../api/versions.ts";
@@ -61,6 +61,7 @@ export function podTemplateFor(
           ports: [
             { name: "postgres", containerPort: POSTGRES_PORT },
             { name: "probes", containerPort: PROBE_PORT },
+            { name: "peers", containerPort: PEER_PORT },
           ],
           readinessProbe: probe("/readyz", { periodSeconds: 1, failureThreshold: 3 }),
           livenessProbe: probe("/livez", { periodSeconds: 10, failureThreshold: 12 }),

@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Context, Intent } from "trimtab";
 import { Service } from "trimtab/kinds";
-import { childNames, POSTGRES_PORT, ROLE_LABEL, TERM_ANNOTATION } from "../api/names.ts";
+import { childNames, POSTGRES_PORT, ROLE_LABEL } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import type { ClusterRecord } from "../protocol/record.ts";
+import { rerouting } from "../protocol/routing.ts";
 import { metadataFor, selectorFor } from "./labels.ts";
 
 /** @param standbyReady whether a standby serves. Without one, reads go to any pod that does. */
@@ -30,15 +30,6 @@ export async function applyServices(
 
   // The selector is no part of the applied intent. Whoever knows the latest term moves it, by compare-and-swap.
   const readWrite = await ctx.apply(Service, service(names.readWrite, {}));
-  if (!record?.primary) return;
-  const selector = { ...all, "statefulset.kubernetes.io/pod-name": record.primary.name };
-  const routed = readWrite.spec?.selector ?? {};
-  const routedTerm = Number(readWrite.metadata.annotations?.[TERM_ANNOTATION]);
-  if (routedTerm > record.term || (routedTerm === record.term && isDeepStrictEqual({ ...routed }, selector))) return;
-  const cleared = Object.fromEntries(Object.keys(routed).map((key) => [key, null]));
-  const merge = {
-    metadata: { annotations: { [TERM_ANNOTATION]: String(record.term) } },
-    spec: { selector: { ...cleared, ...selector } },
-  };
-  await ctx.patch(Service, readWrite, { merge }, { ifUnchanged: true });
+  const merge = record && rerouting(cluster.metadata.name, record, readWrite);
+  if (merge) await ctx.patch(Service, readWrite, { merge }, { ifUnchanged: true });
 }

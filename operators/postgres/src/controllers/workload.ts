@@ -1,5 +1,5 @@
 import { type Context, compareQuantities, type Intent, type Live, type Quantity } from "trimtab";
-import { StatefulSet } from "trimtab/kinds";
+import { type PodDisruptionBudget, StatefulSet } from "trimtab/kinds";
 import { childNames, DATA_VOLUME } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { labelsFor, metadataFor, selectorFor } from "./labels.ts";
@@ -26,6 +26,18 @@ export async function applyWorkload(
   // Its pods keep running, and the StatefulSet that the next pass makes adopts them.
   await ctx.delete(StatefulSet, applied, { propagationPolicy: "Orphan" });
   return undefined;
+}
+
+/** Any one pod may be evicted, since a primary hands over as it stops. One that is not ready never holds a drain up. */
+export function budgetFor(cluster: Cluster): Intent<typeof PodDisruptionBudget> {
+  return {
+    metadata: metadataFor(cluster, cluster.metadata.name),
+    spec: {
+      maxUnavailable: 1,
+      selector: { matchLabels: selectorFor(cluster) },
+      unhealthyPodEvictionPolicy: "AlwaysAllow",
+    },
+  };
 }
 
 function statefulSetFor(cluster: Cluster, { replicas, agentImage }: Shape, size: Quantity): Intent<typeof StatefulSet> {

@@ -10,7 +10,7 @@ export interface Follower extends Member {
   readonly counted: boolean;
 }
 
-type Policy = Pick<Plan, "replicas" | "synchronous" | "continueAlone">;
+export type Policy = Pick<Plan, "replicas" | "synchronous" | "continueAlone">;
 
 /** What the primary sees when it decides. */
 export interface Replication {
@@ -24,6 +24,15 @@ export interface Replication {
 /** The standbys that a cluster of this size waits for once all of them have joined. */
 export function fullCount({ replicas, synchronous }: Policy): number {
   return synchronous ? Math.floor(replicas / 2) : 0;
+}
+
+/** Commits never wait for fewer standbys than before, unless the plan asks for that. */
+export function keptCount(current: Quorum, policy: Policy): number {
+  return Math.min(current.count, fullCount(policy));
+}
+
+export function mayGoOnAlone({ replicas, continueAlone }: Policy): boolean {
+  return replicas === 2 && continueAlone;
 }
 
 /**
@@ -50,12 +59,14 @@ function targetQuorum(current: Quorum, policy: Policy, { followers, deserted }: 
   const standbys = [...byName.values()]
     .filter(({ name }) => ordinalOf(name) < policy.replicas)
     .sort((a, b) => ordinalOf(a.name) - ordinalOf(b.name));
-  const target = { count: Math.floor((standbys.length + 1) / 2), standbys };
-  const alone = policy.replicas === 2 && policy.continueAlone && deserted && !isAttended(target, followers);
+  const kept = keptCount(current, policy);
+  const count = Math.max(kept, Math.min(Math.floor((standbys.length + 1) / 2), fullCount(policy)));
+  const target = standbys.length < kept ? current : { count, standbys };
+  const alone = mayGoOnAlone(policy) && deserted && !isAttended(target, followers);
   return alone ? NO_QUORUM : target;
 }
 
-function isSameQuorum(a: Quorum, b: Quorum): boolean {
+export function isSameQuorum(a: Quorum, b: Quorum): boolean {
   return (
     a.count === b.count &&
     a.standbys.length === b.standbys.length &&
@@ -63,7 +74,7 @@ function isSameQuorum(a: Quorum, b: Quorum): boolean {
   );
 }
 
-function includes(quorum: Quorum, member: Member): boolean {
+export function includes(quorum: Quorum, member: Member): boolean {
   return quorum.standbys.some((standby) => isSameMember(standby, member));
 }
 

@@ -23,7 +23,7 @@ test("the record is rebuilt as the primary last knew it", () => {
 });
 
 test("a restored primary starts over without a quorum, once no standby can be ahead of it", () => {
-  const record = { ...active, primary: { ...active.primary, incarnation: "new" }, quorums: [NO_QUORUM] };
+  const record = { ...active, serial: 1, primary: { ...active.primary, incarnation: "new" }, quorums: [NO_QUORUM] };
   expect(rebuildRecord([restored, witness(1)], "7001")).toEqual({ record });
 });
 

@@ -33,6 +33,15 @@ export function rebuildRecord(witnesses: readonly Witness[], knownSystem: string
     return { record: BLANK_RECORD };
   }
 
+  const latest = holders
+    .map(({ report }) => (report?.lastRecord?.system?.id === report?.data?.system.id ? report?.lastRecord : undefined))
+    .reduce((a, b) => ((b?.serial ?? -1) > (a?.serial ?? -1) ? b : a));
+  // No commit was acknowledged since, unless by a winner whose volume would now say so.
+  if (latest?.election && (knownSystem ?? latest.system?.id) === latest.system?.id) {
+    const { winner } = latest.election;
+    if (!winner || holders.some(({ report }) => report?.incarnation === winner.incarnation)) return { record: latest };
+  }
+
   const leaders = holders.filter(({ report }) => !report?.data?.standby);
   const [leader] = leaders;
   if (!leader?.report?.data) return { missing: "the primary's volume. Only standbys' were found" };
@@ -55,7 +64,8 @@ export function rebuildRecord(witnesses: readonly Witness[], knownSystem: string
   }
   const own = isSameMember(primary, lastRecord?.primary);
   const base = lastRecord ?? BLANK_RECORD;
-  return { record: { ...base, primary, system: data.system, quorums: own ? base.quorums : [NO_QUORUM] } };
+  const serial = own ? base.serial : (latest?.serial ?? 0) + 1;
+  return { record: { ...base, serial, primary, system: data.system, quorums: own ? base.quorums : [NO_QUORUM] } };
 }
 
 /** The reason in the report of an agent that has looked at its volume and seen that there is no record. */

@@ -14,12 +14,28 @@ export interface Quorum {
   readonly standbys: readonly Member[];
 }
 
+export interface Leader extends Member {
+  readonly address: string;
+}
+
+/** A term whose leader may not acknowledge commits yet. */
+export interface Election {
+  /** Absent while members are being fenced. */
+  readonly winner?: Leader | undefined;
+}
+
 /** The one shared truth about a cluster. It changes only by compare-and-swap on its Lease. */
 export interface ClusterRecord {
   readonly format: 1;
-  /** Names one primary's time in office. */
+  /** Rises with every change, so that copies of the record can be told apart by age. */
+  readonly serial: number;
+  /** Names one leader's time in office, and is the number of the timeline that it writes. */
   readonly term: number;
-  readonly primary?: (Member & { readonly address: string }) | undefined;
+  /** The last leader that was allowed to acknowledge commits. During an election it is of an earlier term. */
+  readonly primary?: Leader | undefined;
+  readonly election?: Election | undefined;
+  /** The member that the primary makes way for. */
+  readonly successor?: string | undefined;
   /** Absent until the first database has been made. No member runs `initdb` once it is set. */
   readonly system?: System | undefined;
   /** The versions of the libraries that the data's text indexes are ordered by. */
@@ -35,16 +51,20 @@ export interface System {
 }
 
 export const NO_QUORUM: Quorum = { count: 0, standbys: [] };
-export const BLANK_RECORD: ClusterRecord = { format: 1, term: 1, quorums: [NO_QUORUM] };
+export const BLANK_RECORD: ClusterRecord = { format: 1, serial: 0, term: 1, quorums: [NO_QUORUM] };
 
 const member = { name: z.string().regex(/-\d$/), incarnation: z.string().regex(/^[a-z0-9]{1,32}$/) };
+const leader = z.object({ ...member, address: z.union([z.ipv4(), z.ipv6()]) });
 
 export const systemSchema: z.ZodType<System> = z.object({ id: z.string().regex(/^\d+$/), major: z.int() });
 
 export const recordSchema: z.ZodType<ClusterRecord> = z.object({
   format: z.literal(1),
+  serial: z.int().min(0),
   term: z.int().min(1),
-  primary: z.object({ ...member, address: z.union([z.ipv4(), z.ipv6()]) }).optional(),
+  primary: leader.optional(),
+  election: z.object({ winner: leader.optional() }).optional(),
+  successor: member.name.optional(),
   system: systemSchema.optional(),
   collation: z.string().optional(),
   quorums: z.array(z.object({ count: z.int().min(0), standbys: z.array(z.object(member)) })).min(1),
@@ -63,12 +83,22 @@ export function isSameMember(a: Member, b: Member | undefined): boolean {
   return a.name === b?.name && a.incarnation === b.incarnation;
 }
 
+/** Whom the members of this term follow. */
+export function leaderOf(record: ClusterRecord): Leader | undefined {
+  return record.election ? record.election.winner : record.primary;
+}
+
+/** Whether two records have the same term, phase and leader. */
+export function isSameStage(a: ClusterRecord, b: ClusterRecord | undefined): boolean {
+  return a.term === b?.term && !a.election === !b.election && leaderOf(a)?.address === leaderOf(b)?.address;
+}
+
 export function quorumInForce(record: ClusterRecord): Quorum {
   return record.quorums.at(-1) ?? NO_QUORUM;
 }
 
 /** The members whose pods and slots must stay, because they may hold the only copies of a commit. */
 export function namedMembers(record: ClusterRecord): string[] {
-  const members = [...(record.primary ? [record.primary] : []), ...record.quorums.flatMap((each) => each.standbys)];
-  return [...new Set(members.map(({ name }) => name))];
+  const members = [record.primary, record.election?.winner, ...record.quorums.flatMap((each) => each.standbys)];
+  return [...new Set(members.flatMap((each) => (each ? [each.name] : [])))];
 }

@@ -2,7 +2,17 @@ import { z } from "trimtab";
 import { type ClusterRecord, recordSchema, type System, systemSchema } from "./record.ts";
 import { parseStored } from "./stored.ts";
 
-export const MEMBER_STATES = ["Waiting", "Initializing", "Cloning", "Starting", "Streaming", "Serving"] as const;
+export const MEMBER_STATES = [
+  "Waiting",
+  "Initializing",
+  "Cloning",
+  "Rewinding",
+  "Starting",
+  "Fenced",
+  "Promoting",
+  "Streaming",
+  "Serving",
+] as const;
 export type MemberState = (typeof MEMBER_STATES)[number];
 
 /** Why a member, or the whole cluster, is not where it should be. `reason` becomes a condition's. */
@@ -24,6 +34,10 @@ export interface Report {
   readonly state: MemberState;
   readonly problem?: Problem | undefined;
   readonly data?: Data | undefined;
+  /** The term that it has promised. */
+  readonly term?: number | undefined;
+  /** From a primary: the standbys that are attached to it. A standby that is cut off cannot say so itself. */
+  readonly followers?: readonly string[] | undefined;
   /** The last record that this volume acted on. Sent only while the Lease is missing. */
   readonly lastRecord?: ClusterRecord | undefined;
   /** The `revisionOf` the plan and credentials that the running server has taken in. */
@@ -41,6 +55,8 @@ const reportSchema: z.ZodType<Report> = z.object({
   state: z.enum(MEMBER_STATES),
   problem: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: z.string() }).optional(),
   data: z.object({ system: systemSchema, standby: z.boolean() }).optional(),
+  term: z.int().optional(),
+  followers: z.array(z.string()).optional(),
   lastRecord: recordSchema.optional(),
   revision: z.string().optional(),
   rejected: z.string().optional(),

@@ -3,6 +3,9 @@ import { ordinalOf } from "../api/names.ts";
 /** Slots with other names are the owner's, and are left alone. */
 export const SLOT_PREFIX = "trimtab_";
 
+/** On a standby: holds the WAL that the other standbys would need from it if it became the primary. */
+export const PEERS_SLOT: string = `${SLOT_PREFIX}peers`;
+
 export interface Slot {
   readonly name: string;
   /** It fell more than `max_slot_wal_keep_size` behind, and no longer holds any WAL back. */

@@ -9,3 +9,31 @@ export function parseLsn(text: string): bigint {
 export function segmentStart(fileName: string, segmentBytes: bigint): bigint {
   return (BigInt(`0x${fileName.slice(8, 16)}`) << 32n) + BigInt(`0x${fileName.slice(16, 24)}`) * segmentBytes;
 }
+
+export function formatLsn(lsn: bigint): string {
+  return `${(lsn >> 32n).toString(16)}/${(lsn & 0xffffffffn).toString(16)}`.toUpperCase();
+}
+
+/** The end of a WAL record, and the term that it was written in. */
+export interface Position {
+  readonly term: number;
+  readonly lsn: bigint;
+}
+
+/** The term comes first, because a branch that was given up can be the longer one. */
+export function comparePositions(a: Position, b: Position): number {
+  return a.term - b.term || (a.lsn < b.lsn ? -1 : a.lsn > b.lsn ? 1 : 0);
+}
+
+/** Where each earlier term ends in a leader's WAL, from the history file of its timeline. */
+export function parseForks(history: string): Position[] {
+  return [...history.matchAll(/^(\d+)\t(\S+)/gm)].map(([, term, lsn = ""]) => ({
+    term: Number(term),
+    lsn: parseLsn(lsn),
+  }));
+}
+
+/** Whether WAL that ends at `position` is the beginning of that of the leader of `term`. */
+export function isOnHistory(position: Position, term: number, forks: readonly Position[]): boolean {
+  return position.term === term || forks.some((fork) => fork.term === position.term && position.lsn <= fork.lsn);
+}

@@ -1,6 +1,6 @@
 import type { DeployedOperator } from "trimtab/testing";
 import { memberNames } from "../api/names.ts";
-import { checkServers, PODS } from "./set-up.ts";
+import { checkServers, PODS, primaryOf } from "./set-up.ts";
 import { NAME, type Tour } from "./tour.ts";
 
 export async function scale(tour: Tour): Promise<void> {
@@ -14,7 +14,9 @@ export async function scale(tour: Tour): Promise<void> {
     await tour.waitForReady();
     await checkServers(tour, replicas);
     const members = memberNames(NAME, replicas);
-    await tour.eventually(`every standby is behind ${NAME}-ro`, serving, members.slice(1).join(" "));
+    const primary = await primaryOf(tour);
+    const standbys = members.filter((pod) => pod !== primary);
+    await tour.eventually(`every standby is behind ${NAME}-ro`, serving, standbys.join(" "));
     await order(tour, `one of ${replicas}`);
     const { readWrite } = await tour.uris();
     const read = (pod: string): Promise<string> =>
@@ -33,7 +35,8 @@ export async function scale(tour: Tour): Promise<void> {
   await verify(5);
   await shell.kubectl("scale", `pgc/${NAME}`, "--replicas=3");
   await verify(3);
-  const slots = (): Promise<string> => shell.psqlIn(`${NAME}-0`, "select count(*) from pg_replication_slots");
+  const slots = async (): Promise<string> =>
+    shell.psqlIn(await primaryOf(tour), "select count(*) from pg_replication_slots");
   await tour.eventually("the slots of the two that left are dropped", slots, "2");
 }
 
@@ -71,15 +74,17 @@ export async function meddle(tour: Tour, operator: DeployedOperator): Promise<vo
   await shell.kubectl("rollout", "status", `deployment/${operator.deployment}`, inOperator, "--timeout=120s");
   await tour.eventually("the operator is restarted", operatorPods, new RegExp(`^(?!.*${before}).`));
 
-  await replace(`pod/${NAME}-0`);
-  await shell.kubectl("wait", "--for=condition=Ready", `pod/${NAME}-0`, "--timeout=240s");
+  const former = await primaryOf(tour);
+  await replace(`pod/${former}`);
+  await tour.eventually("a standby has taken over", () => primaryOf(tour), new RegExp(`^(?!${former}$).`));
+  await shell.kubectl("wait", "--for=condition=Ready", `pod/${former}`, "--timeout=240s");
   await tour.waitForReady();
   await checkServers(tour, 3);
   await order(tour, "after the restarts");
   const { readWrite, readOnly } = await tour.uris();
   const all = "select string_agg(item, ', ' order by id) from orders";
   const expected = "anchor, one of 5, one of 3, after the edits, after the restarts";
-  tour.check("the restarted primary has every row", await shell.psql(readWrite, all), expected);
+  tour.check("the new primary has every row", await shell.psql(readWrite, all), expected);
   await tour.eventually("so have the standbys", () => shell.psql(readOnly, all), expected);
 }
 
@@ -87,7 +92,7 @@ export async function remove(tour: Tour): Promise<void> {
   const { shell } = tour;
   const list = (kinds: string, path: string): Promise<string> => shell.field(kinds, `.items[*].${path}`, PODS);
   const workloads = (): Promise<string> =>
-    list("statefulsets,pods,services,configmaps,serviceaccounts,roles,rolebindings", "kind");
+    list("statefulsets,pods,services,configmaps,serviceaccounts,roles,rolebindings,poddisruptionbudgets", "kind");
   const retained = (): Promise<string> => list("persistentvolumeclaims,secrets,leases", "metadata.uid");
   tour.check("its workloads exist", await workloads(), /^StatefulSet( Pod){3}( Service){3} ConfigMap /);
   const before = await retained();

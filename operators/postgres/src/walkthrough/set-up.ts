@@ -44,7 +44,7 @@ export async function applySample(tour: Tour): Promise<void> {
   say(`   ok  kubectl wait returns: ${NAME} was Ready after ${((performance.now() - started) / 1000).toFixed(1)} s`);
   const table = await shell.kubectl("get", "pgc");
   say(table.replace(/^/gm, "       "));
-  const expected = /^NAME +REPLICAS +VERSION +READY +PRIMARY +AGE\norders-db +3 +16\.2 +True +orders-db-0 +\w+$/;
+  const expected = /^NAME +REPLICAS +VERSION +READY +PRIMARY +AGE\norders-db +3 +16\.2 +True +orders-db-[0-2] +\w+$/;
   tour.check("kubectl get shows its readiness and its primary", table, expected);
   const explained = await shell.kubectl("explain", "pgc.spec");
   tour.check(
@@ -88,24 +88,29 @@ export async function useDatabase(tour: Tour): Promise<void> {
   );
 }
 
+export function primaryOf({ shell }: Tour): Promise<string> {
+  return shell.field(`pgc/${NAME}`, ".status.primary");
+}
+
 /** Asks each server itself, and the primary about its standbys. */
 export async function checkServers(tour: Tour, count: number): Promise<void> {
   const { shell } = tour;
   const members = memberNames(NAME, count);
   const ready = (): Promise<string> => shell.field(`statefulset/${NAME}`, ".status.readyReplicas");
   await tour.eventually(`StatefulSet ${NAME} has ${count} ready pods`, ready, String(count));
+  const primary = await primaryOf(tour);
   const sql = "select split_part(current_setting('server_version'), ' ', 1), pg_is_in_recovery()";
   await tour.eventually(
     `they run PostgreSQL ${VERSION}: one primary and ${count - 1} standbys`,
     async () => (await Promise.all(members.map((pod) => shell.psqlIn(pod, sql)))).join(" "),
-    members.map((_, ordinal) => `${VERSION}|${ordinal === 0 ? "f" : "t"}`).join(" "),
+    members.map((pod) => `${VERSION}|${pod === primary ? "f" : "t"}`).join(" "),
   );
   const replication = `select count(*), substring(current_setting('synchronous_standby_names') from '^ANY \\d+')
     from pg_stat_replication join pg_stat_ssl using (pid) where state = 'streaming' and sync_state = 'quorum' and ssl`;
   const needed = Math.floor(count / 2);
   await tour.eventually(
     `the standbys stream over TLS, and a commit waits for ${needed} of them`,
-    () => shell.psqlIn(`${NAME}-0`, replication),
+    () => shell.psqlIn(primary, replication),
     `${count - 1}|ANY ${needed}`,
   );
 }

@@ -1,0 +1,244 @@
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { standbyFloors } from "../config/standby-floors.ts";
+import type { Credentials } from "../protocol/credentials.ts";
+import { isAttended, NOBODY, standbyNames } from "../protocol/quorum.ts";
+import type { Mode, Running } from "../protocol/situation.ts";
+import type { Position } from "../protocol/wal.ts";
+import { ensureAccounts } from "./accounts.ts";
+import { collationOf, collationProblem } from "./collation.ts";
+import type { Postmaster } from "./postmaster.ts";
+import { endOfWal, promote, tendStandbys } from "./primary.ts";
+import { Pulse } from "./pulse.ts";
+import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
+import type { Facts, Wanted } from "./server.ts";
+import type { Session } from "./session.ts";
+import { finalPosition, keepWalForPeers, recoveryOf, standbyParameters } from "./standby.ts";
+import { forgetTimelines, knownTimelines } from "./timelines.ts";
+
+/** The seconds for which a primary may fail to write WAL, while it serves and while it shuts down. */
+const STALLED_AFTER = { serving: 5, stopping: 30 } as const;
+/** Longer than recovery sleeps before it looks for WAL again. */
+const UNSURE_MS = 1500;
+const SHORT_RUN_MS = 30_000;
+const BROKEN_AFTER = { shortRuns: 4, pleasForWal: 10 } as const;
+
+/** What is known of one run of the server. A restart forgets it. */
+interface Run {
+  readonly postmaster: Postmaster;
+  readonly startedAt: number;
+  mode: Mode;
+  stopping?: boolean;
+  collation?: string;
+  accounts?: Credentials;
+  pulse?: Pulse;
+  /** Whether commits are certain to wait for standbys. */
+  waiting?: boolean;
+  mark?: bigint | undefined;
+  attendedAt?: number;
+  position?: Position | undefined;
+  unsureSince?: number | undefined;
+  keptFrom?: bigint;
+}
+
+export interface Inspection extends Running {
+  readonly facts?: Facts;
+  /** From a primary: where the WAL begins that some standby still needs. */
+  readonly needed?: bigint | undefined;
+}
+
+/** PostgreSQL as the protocol sees it: a server in a mode, which can be inspected, marked and promoted. */
+export class Instance {
+  readonly #parts: Parts;
+  #run: Run | undefined;
+  /** It has failed, and has not taken a connection since. */
+  #down: boolean = false;
+  #shortRuns: number = 0;
+  #control: { changedAt: number; values: ReadonlyMap<string, string> } | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  get open(): boolean {
+    return this.#run?.mode.open === true && !this.#run.stopping && !this.stalled;
+  }
+
+  /** Whether it has crashed or cannot write. Waiting for standbys is neither. */
+  get stalled(): boolean {
+    const run = this.#run;
+    if (this.#down || (run && !run.postmaster.running && !run.stopping)) return true;
+    return (run?.pulse?.missed ?? 0) > STALLED_AFTER[run?.stopping ? "stopping" : "serving"];
+  }
+
+  /** Whether it keeps exiting, or stays short of WAL that it needs to take connections though its leader is there. */
+  isBroken(leaderAnswers: boolean): boolean {
+    const postmaster = this.#run?.postmaster;
+    if (postmaster && (postmaster.answered || !leaderAnswers)) postmaster.pleasForWal = 0;
+    return this.#shortRuns >= BROKEN_AFTER.shortRuns || (postmaster?.pleasForWal ?? 0) >= BROKEN_AFTER.pleasForWal;
+  }
+
+  /** For data that is about to be replaced. */
+  forgive(): void {
+    this.#shortRuns = 0;
+  }
+
+  /** Starts the server, always closed, or sets the mode that the next inspection brings it into. */
+  async run(mode: Mode, turn: Turn): Promise<void> {
+    const { server, volume, clock } = this.#parts;
+    const run = this.#run;
+    if (run) {
+      if (namesFor(run.mode) !== namesFor(mode)) run.mark = undefined;
+      if (mode.as === "standby" && mode.upstream) Object.assign(run, { position: undefined, unsureSince: undefined });
+      run.mode = mode;
+      return;
+    }
+    const closed = { ...mode, open: false };
+    try {
+      await forgetTimelines(volume.dataDir);
+      const postmaster = await server.start(await this.#wanted(closed, turn));
+      this.#run = { postmaster, mode: closed, startedAt: clock.monotonic() };
+    } catch (error) {
+      this.#down = true;
+      throw error;
+    }
+  }
+
+  /**
+   * Brings the server into its mode and up to date with the plan, and then looks at it.
+   *
+   * @param needed what the leader says of the WAL that its standbys need
+   */
+  async inspect(turn: Turn, needed: bigint | undefined): Promise<Inspection | undefined> {
+    const { server } = this.#parts;
+    const run = this.#run;
+    if (!run) return undefined;
+    const { mode } = run;
+    if (!(await this.#session(run))) return { mode, answers: false };
+    const session = await server.configure(await this.#wanted(mode, turn));
+    this.#down = false;
+    // It is the checkpointer that turns waiting on, and a checkpoint shows that it has read the setting.
+    if (namesFor(mode) && !run.waiting) await session.rows("checkpoint");
+    run.waiting = namesFor(mode) !== "";
+    run.collation ??= await collationOf(session);
+    const { collation } = run;
+    const facts = await server.review(session);
+    const seen = { mode, answers: true, collation, unfit: collationProblem(collation, turn), facts };
+    if (mode.as === "primary") return { ...seen, ...(await this.#asPrimary(run, mode, session, turn)) };
+
+    if (!mode.upstream)
+      return (await this.#findPosition(run, session)) ? { ...seen, position: run.position } : undefined;
+    const recovery = await recoveryOf(session);
+    if (recovery.streaming && needed !== undefined && needed !== run.keptFrom) {
+      await keepWalForPeers(session, needed);
+      run.keptFrom = needed;
+    }
+    return { ...seen, ...recovery };
+  }
+
+  async mark(): Promise<void> {
+    const run = this.#run;
+    if (run) run.mark = await endOfWal(await run.postmaster.session());
+  }
+
+  async promote(term: number): Promise<void> {
+    const run = this.#run;
+    if (!run) return;
+    try {
+      await promote(this.#parts, await run.postmaster.session(), term);
+    } catch (error) {
+      await this.stop("immediate");
+      throw error;
+    }
+    run.mode = { as: "primary", term, quorum: undefined, open: false };
+    // Others can rewind only after a checkpoint, and PostgreSQL would spread its own over minutes.
+    run.postmaster.aside("checkpoint").catch(() => {});
+  }
+
+  async stop(how: "fast" | "immediate"): Promise<void> {
+    const run = this.#run;
+    // Clients are still served during this one, which leaves little for that of the shutdown.
+    if (how === "fast" && run?.postmaster.answered && !run.stopping) {
+      await run.postmaster.aside("checkpoint", { query_timeout: 10_000 }).catch(() => {});
+    }
+    if (run) run.stopping = true;
+    await this.#parts.server.stop(how);
+    this.#run = undefined;
+  }
+
+  async #session(run: Run): Promise<Session | undefined> {
+    const { server, clock } = this.#parts;
+    try {
+      return await server.session();
+    } catch (error) {
+      if (!run.postmaster.running) {
+        this.#run = undefined;
+        this.#down = true;
+        this.#shortRuns = clock.monotonic() - run.startedAt < SHORT_RUN_MS ? this.#shortRuns + 1 : 0;
+      }
+      throw error;
+    }
+  }
+
+  async #asPrimary(
+    run: Run,
+    mode: Mode & { as: "primary" },
+    session: Session,
+    turn: Turn,
+  ): Promise<Partial<Inspection>> {
+    const { server, clock } = this.#parts;
+    run.pulse ??= new Pulse(run.postmaster, clock);
+    if (run.accounts !== turn.credentials) {
+      await ensureAccounts(session, turn.credentials);
+      run.accounts = turn.credentials;
+    }
+    const flock = await tendStandbys(session, mode.term, turn);
+    const now = clock.monotonic();
+    if (run.attendedAt === undefined || !mode.quorum || isAttended(mode.quorum, flock.followers)) run.attendedAt = now;
+    return { ...flock, mark: run.mark, unattendedMs: now - run.attendedAt, mustRestart: server.lowersFloor };
+  }
+
+  /** Returns false if it had to stop the server, whose next start then leaves no doubt. */
+  async #findPosition(run: Run, session: Session): Promise<boolean> {
+    const { volume, clock } = this.#parts;
+    const found = run.position ?? (await finalPosition(run.postmaster, session));
+    if (found === "replaying") return true;
+    if (found === "unsure") {
+      run.unsureSince ??= clock.monotonic();
+      if (clock.monotonic() - run.unsureSince < UNSURE_MS) return true;
+      await this.stop("fast");
+      return false;
+    }
+    // It has heard of a timeline that it never reached, and would follow no leader, and lead no history, without it.
+    if ((await knownTimelines(volume.dataDir)).some((timeline) => timeline > found.term)) {
+      await this.stop("fast");
+      await forgetTimelines(volume.dataDir, found.term);
+      return false;
+    }
+    run.position = found;
+    return true;
+  }
+
+  async #wanted(mode: Mode, turn: Turn): Promise<Wanted> {
+    const base = { plan: turn.plan, credentials: turn.credentials, open: mode.open };
+    if (mode.as === "primary") {
+      return { ...base, role: () => ({ synchronous_standby_names: namesFor(mode), [TERM_PARAMETER]: `${mode.term}` }) };
+    }
+    const control = await this.#controlData();
+    const own = standbyParameters(this.#parts, turn, mode.upstream);
+    return { ...base, role: (owners) => ({ ...standbyFloors(owners, control), ...own }) };
+  }
+
+  async #controlData(): Promise<ReadonlyMap<string, string>> {
+    const { programs, volume } = this.#parts;
+    const { mtimeMs } = await stat(join(volume.dataDir, "global", "pg_control"));
+    if (this.#control?.changedAt !== mtimeMs) {
+      this.#control = { changedAt: mtimeMs, values: await programs.controlData(volume.dataDir) };
+    }
+    return this.#control.values;
+  }
+}
+
+function namesFor(mode: Mode): string {
+  return mode.as === "primary" && mode.quorum ? standbyNames(mode.term, mode.quorum) : NOBODY;
+}

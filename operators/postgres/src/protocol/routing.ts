@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Live } from "trimtab";
+import type { Service } from "trimtab/kinds";
+import { CLUSTER_LABEL, TERM_ANNOTATION } from "../api/names.ts";
+import type { ClusterRecord } from "./record.ts";
+
+type Rerouting = {
+  readonly metadata: { readonly annotations: Record<string, string> };
+  readonly spec: { readonly selector: Record<string, string | null> };
+};
+
+/**
+ * The merge patch that points the read-write Service at the record's primary, if it needs one.
+ * It must be sent as a compare-and-swap, so that a writer with an older record cannot move the Service back.
+ */
+export function rerouting(
+  cluster: string,
+  record: ClusterRecord,
+  service: Live<typeof Service>,
+): Rerouting | undefined {
+  if (!record.primary || record.election) return undefined;
+  const selector = { [CLUSTER_LABEL]: cluster, "statefulset.kubernetes.io/pod-name": record.primary.name };
+  const routed = { ...service.spec?.selector };
+  const term = Number(service.metadata.annotations?.[TERM_ANNOTATION]);
+  if (term > record.term || (term === record.term && isDeepStrictEqual(routed, selector))) return undefined;
+  const cleared = Object.fromEntries(Object.keys(routed).map((key) => [key, null]));
+  return {
+    metadata: { annotations: { [TERM_ANNOTATION]: String(record.term) } },
+    spec: { selector: { ...cleared, ...selector } },
+  };
+}

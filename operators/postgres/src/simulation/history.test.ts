@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { simulate } from "./history.ts";
+
+test("random histories of faults lose no commit, and recover when the faults end", () => {
+  const { histories, stopped, terms, commits } = simulate(0, 2000);
+  // A simulation in which little happens would pass too.
+  expect(terms).toBeGreaterThan(histories);
+  expect(commits).toBeGreaterThan(10 * histories);
+  expect(stopped).toBeLessThan(histories / 5);
+});
+
+test("a seed gives the same history every time", () => {
+  expect(simulate(7, 20)).toEqual(simulate(7, 20));
+});
+
+test.each(["no fence", "smaller quorum", "wiped member votes", "promise before fsync"] as const)(
+  "the simulator finds a lost commit in a protocol with this flaw: %s",
+  (flaw) => {
+    const search = () => {
+      for (let seed = 0; seed < 10_000; seed++) {
+        try {
+          simulate(seed, 1, flaw);
+        } catch (error) {
+          if (/: lost: /.test(String(error))) throw error;
+        }
+      }
+    };
+    expect(search).toThrow(/: lost: /);
+  },
+);
