@@ -66,7 +66,7 @@ test("a wiped standby is cloned, and counts again as a new member", SLOW, async 
   await db.shell.kubectl("delete", `pvc/data-${standbys[0]}`, `pod/${standbys[0]}`, "--wait=false");
   await db.until("the quorum has changed", async () => (await db.shell.psqlIn(primary, names)) !== before);
   expect((await db.ready()).members).toContainEqual(
-    expect.objectContaining({ name: standbys[0], state: "Streaming", synchronous: true }),
+    expect.objectContaining({ name: standbys[0], state: "Streaming", synchronous: true, lagMiB: expect.any(Number) }),
   );
   expect(await db.shell.psqlIn(standbys[0], "select pg_database_size('app') > 0")).toBe("t");
 });

@@ -8,7 +8,7 @@ import type { Position } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
 import { collationOf, collationProblem } from "./collation.ts";
 import type { Postmaster } from "./postmaster.ts";
-import { endOfWal, promote, tendStandbys } from "./primary.ts";
+import { endOfWal, type Flock, promote, tendStandbys } from "./primary.ts";
 import { Pulse } from "./pulse.ts";
 import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
 import type { Facts, Wanted } from "./server.ts";
@@ -43,6 +43,7 @@ interface Run {
 
 export interface Inspection extends Running {
   readonly facts?: Facts;
+  readonly followers?: Flock["followers"];
   /** From a primary: where the WAL begins that some standby still needs. */
   readonly needed?: bigint | undefined;
 }

@@ -4,7 +4,7 @@ import { childNames } from "../api/names.ts";
 import { upstreamIn } from "../protocol/following.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
 import { type ClusterRecord, isSameMember, isSameStage, leaderOf, recordIn } from "../protocol/record.ts";
-import type { Data, MemberState, Problem, Report } from "../protocol/report.ts";
+import { type Data, lagsOf, type MemberState, type Problem, type Report } from "../protocol/report.ts";
 import type { Action, Situation } from "../protocol/situation.ts";
 import { isActive, newestRecord, nextStep, staleRecord } from "../protocol/step.ts";
 import type { Bell } from "./bell.ts";
@@ -26,7 +26,7 @@ export interface MemberOptions {
 
 /** What a step was decided on. There is no turn until the member has promised a record of this database. */
 interface Look {
-  readonly situation: Situation & { readonly server: Inspection | undefined };
+  readonly situation: Omit<Situation, "server"> & { readonly server: Inspection | undefined };
   readonly lease: Live<typeof Lease>;
   readonly orders: Orders;
   readonly turn: Turn | undefined;
@@ -239,7 +239,7 @@ export class Member {
     this.#report({
       state,
       problem: stale ? staleRecord(identity.cluster) : explained,
-      followers: followers?.map(({ name }) => name).sort(),
+      followers: followers && lagsOf(followers),
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
       ...facts,

@@ -13,7 +13,7 @@ import { reserveTimeline } from "./timelines.ts";
 const SEGMENT_BYTES: bigint = 16n * 2n ** 20n;
 
 export interface Flock {
-  readonly followers: readonly Follower[];
+  readonly followers: readonly (Follower & { readonly lagBytes: number })[];
   /** Where the WAL begins that some standby still needs. Absent if it has none. */
   readonly needed: bigint | undefined;
 }
@@ -55,18 +55,32 @@ export async function promote({ volume, clock, signal }: Parts, session: Session
   if (timeline !== term) throw new Error(`PostgreSQL was promoted to timeline ${timeline}, in term ${term}`);
 }
 
-async function followersOf(session: Session, term: number, members: ReadonlyMap<string, string>): Promise<Follower[]> {
+interface Sender {
+  readonly slot: string;
+  readonly name: string;
+  readonly flushed: string;
+  readonly lagBytes: number;
+  readonly caughtUp: boolean;
+  readonly counted: boolean;
+}
+
+async function followersOf(
+  session: Session,
+  term: number,
+  members: ReadonlyMap<string, string>,
+): Promise<Flock["followers"]> {
   const prefix = applicationName(term, "");
-  const rows = await session.rows<{ slot: string; name: string; flushed: string; caughtUp: boolean; counted: boolean }>(
+  const rows = await session.rows<Sender>(
     `select s.slot_name as slot, r.application_name as name, r.flush_lsn as flushed,
+       (pg_current_wal_flush_lsn() - coalesce(r.replay_lsn, r.flush_lsn))::float8 as "lagBytes",
        r.state = 'streaming' as "caughtUp", r.sync_priority > 0 as counted
      from pg_stat_replication r join pg_replication_slots s on s.active_pid = r.pid
      where r.application_name ~ ('^' || $1 || '[a-z0-9]{1,32}$') and r.flush_lsn is not null`,
     prefix,
   );
-  return rows.flatMap(({ slot, name, flushed, caughtUp, counted }) => {
+  return rows.flatMap(({ slot, name, flushed, ...rest }) => {
     const member = members.get(slot);
     const incarnation = name.slice(prefix.length);
-    return member ? [{ name: member, incarnation, flushed: parseLsn(flushed), caughtUp, counted }] : [];
+    return member ? [{ name: member, incarnation, flushed: parseLsn(flushed), ...rest }] : [];
   });
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -18,6 +18,8 @@ test("a promotion that was cut short leaves no filler for recovery to head for",
   await forgetTimelines(dir);
   expect((await knownTimelines(dir))[0]).toBe(10);
   await forgetTimelines(dir, 9);
+  expect(parseForks(readFileSync(join(dir, "pg_wal", historyFile(9)), "utf8"))).toEqual([{ term: 1, lsn: 0x3000060n }]);
+  await forgetTimelines(dir, 8);
   expect(await knownTimelines(dir)).toEqual([]);
 });
 

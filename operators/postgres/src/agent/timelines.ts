@@ -24,8 +24,13 @@ export async function knownTimelines(dataDir: string): Promise<number[]> {
 export async function reserveTimeline(dataDir: string, timeline: number): Promise<void> {
   const known = await knownTimelines(dataDir);
   if (known.some((each) => each >= timeline)) throw new Error(`Timeline ${timeline} has been used already`);
+  const pathOf = (each: number): string => join(dataDir, "pg_wal", historyFile(each));
+  const history = known[0] ? await readFile(pathOf(known[0]), "utf8") : "";
   for (let earlier = 2; earlier < timeline; earlier++) {
-    if (!known.includes(earlier)) await writeDurably(join(dataDir, "pg_wal", historyFile(earlier)), FILLER);
+    if (known.includes(earlier)) continue;
+    // A clone has no files for its ancestors, but its own history begins with each of theirs.
+    const end = history.search(new RegExp(`^${earlier}\\t`, "m"));
+    await writeDurably(pathOf(earlier), end < 0 ? FILLER : history.slice(0, end));
   }
 }
 

@@ -132,6 +132,10 @@ const member = z.object({
   state: z.enum(MEMBER_STATES),
   ready: z.boolean(),
   synchronous: z.boolean().describe("Whether this standby's copy of a commit counts."),
+  lagMiB: z
+    .int()
+    .optional()
+    .describe("The WAL that an attached standby has yet to replay, rounded down to a power of two. Below 16 it is 0."),
   message: z.string().optional().describe("What it waits for."),
 });
 

@@ -106,7 +106,7 @@ function corroborated(seat: Seat, { record, seats }: Seen): Seat {
   }
   const primary = seats.find((each) => each.name === record.primary?.name)?.report;
   const detached =
-    report.state === "Streaming" && primary?.term === record.term && primary.followers?.includes(name) === false;
+    report.state === "Streaming" && primary?.term === record.term && primary.followers && !(name in primary.followers);
   return detached ? overruled("NotStreaming", `${record.primary?.name} has no connection from it`) : seat;
 }
 
@@ -167,6 +167,7 @@ function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): As
       state: seat.report?.state ?? "Waiting",
       ready: seat.ready,
       synchronous: isSynchronous(record, seat),
+      lagMiB: primary?.report?.followers?.[seat.name],
       message: seat.problem?.message,
     })),
     // What status knows of the database outlives the record, and then keeps a new one from being made.

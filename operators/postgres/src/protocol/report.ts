@@ -36,8 +36,8 @@ export interface Report {
   readonly data?: Data | undefined;
   /** The term that it has promised. */
   readonly term?: number | undefined;
-  /** From a primary: the standbys that are attached to it. A standby that is cut off cannot say so itself. */
-  readonly followers?: readonly string[] | undefined;
+  /** From a primary: the `lagsOf` the standbys that are attached. One that is cut off cannot say so itself. */
+  readonly followers?: Readonly<Record<string, number>> | undefined;
   /** The last record that this volume acted on. Sent only while the Lease is missing. */
   readonly lastRecord?: ClusterRecord | undefined;
   /** The `revisionOf` the plan and credentials that the running server has taken in. */
@@ -56,7 +56,7 @@ const reportSchema: z.ZodType<Report> = z.object({
   problem: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: z.string() }).optional(),
   data: z.object({ system: systemSchema, standby: z.boolean() }).optional(),
   term: z.int().optional(),
-  followers: z.array(z.string()).optional(),
+  followers: z.record(z.string(), z.int().min(0)).optional(),
   lastRecord: recordSchema.optional(),
   revision: z.string().optional(),
   rejected: z.string().optional(),
@@ -66,6 +66,15 @@ const reportSchema: z.ZodType<Report> = z.object({
 
 export function parseReport(text: string): Report {
   return parseStored(reportSchema, text, "The agent's report");
+}
+
+const LEAST_LAG_MIB = 16;
+
+/** The MiB that each has yet to replay, rounded down to a power of two, so that a busy database makes few reports. */
+export function lagsOf(followers: readonly { name: string; lagBytes: number }[]): Record<string, number> {
+  const rounded = (mib: number): number => (mib < LEAST_LAG_MIB ? 0 : 2 ** Math.floor(Math.log2(mib)));
+  const sorted = [...followers].sort((a, b) => a.name.localeCompare(b.name));
+  return Object.fromEntries(sorted.map(({ name, lagBytes }) => [name, rounded(lagBytes / 2 ** 20)]));
 }
 
 interface Versioned {

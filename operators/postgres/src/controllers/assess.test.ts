@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { active, member } from "../protocol/members.fixture.ts";
+import { lagsOf } from "../protocol/report.ts";
+import { assess } from "./assess.ts";
+
+const plan = { replicas: 3, synchronous: true };
+const statefulSet = { metadata: { generation: 1 }, status: { observedGeneration: 1, updateRevision: "new" } };
+const seat = (ordinal, report, { template = "new", ready = true } = {}) => ({
+  name: member(ordinal).name,
+  pod: { metadata: { labels: { "controller-revision-hash": template } } },
+  ready,
+  report: { ...member(ordinal), term: 1, revision: "r", state: "Streaming", ...report },
+});
+const serving = { state: "Serving", followers: { "db-1": 0, "db-2": 64 } };
+const judge = (record, ...seats) => assess({ plan, revision: "r", record, statefulSet, seats });
+
+test("a whole cluster waits for nothing, and shows each standby's lag", () => {
+  const { status, waiting } = judge(active, seat(0, serving), seat(1), seat(2));
+  expect([waiting, status.members?.map(({ lagMiB }) => lagMiB)]).toEqual([undefined, [undefined, 0, 64]]);
+  const lags = [15.9, 16, 100].map((mib, ordinal) => ({ name: `db-${ordinal}`, lagBytes: mib * 2 ** 20 }));
+  expect(lagsOf(lags)).toEqual({ "db-0": 0, "db-1": 16, "db-2": 64 });
+});
+
+test("a standby that the primary does not see is not streaming, whatever it last said", () => {
+  const { status, waiting } = judge(active, seat(0, { ...serving, followers: { "db-1": 0 } }), seat(1), seat(2));
+  expect([status.members?.[2]?.state, waiting?.reason]).toEqual(["Waiting", "NotStreaming"]);
+});
+
+test("during an election there is no primary, a silent one does not serve, and no voter is rolled out", () => {
+  const voter = (ordinal) => seat(ordinal, { term: 2, state: "Fenced" }, { template: "old", ready: false });
+  const { status, waiting, replace } = judge(
+    { ...active, term: 2, election: {} },
+    seat(0, serving),
+    voter(1),
+    voter(2),
+  );
+  expect([status.primary, waiting?.reason, replace]).toEqual([undefined, "FailingOver", undefined]);
+  expect(status.members?.[0]).toMatchObject({ role: "Standby", state: "Waiting", ready: false });
+});
