@@ -21,8 +21,6 @@ class Ledger {
   #next = 0;
   #stopped = false;
   #close = async () => {};
-  #lastAt = 0;
-  #longestGapMs = 0;
 
   constructor(db: Database) {
     this.#db = db;
@@ -57,13 +55,6 @@ class Ledger {
   flows() {
     const from = this.#next;
     return this.#db.until("commits are acknowledged", () => (this.#acknowledged.at(-1) ?? 0) > from + 10);
-  }
-
-  /** The longest time without an acknowledgement since this was last asked. */
-  takeGapMs() {
-    const gap = Math.round(this.#longestGapMs);
-    this.#longestGapMs = 0;
-    return gap;
   }
 
   /** The acknowledged commits that the primary lacks. */
@@ -106,9 +97,6 @@ class Ledger {
     const id = ++this.#next;
     await client.query("insert into ledger values ($1)", [id]);
     this.#acknowledged.push(id);
-    const now = performance.now();
-    this.#longestGapMs = Math.max(this.#longestGapMs, now - (this.#lastAt || now));
-    this.#lastAt = now;
     await sleep(systemClock, PAUSE_MS);
   }
 }

@@ -14,7 +14,6 @@ test("a deleted primary hands over, and follows its successor with no repair", S
   await clients.intact();
   expect((await db.roles()).primary).not.toBe(primary);
   expect(await db.log(primary)).not.toMatch(/next step: (rewind|clone)/);
-  console.log("GAP", clients.takeGapMs());
 });
 
 test(
@@ -28,7 +27,6 @@ test(
     await clients.flows();
     expect(standbys).toContain(await routedTo());
     expect(await clients.lost()).toEqual([]);
-    console.log("GAP", clients.takeGapMs());
 
     await fault("heal", node);
     await db.scaleOperator(1);
@@ -48,7 +46,6 @@ test("a primary that is cut off acknowledges nothing more, and is rewound when i
   await fault("partition", node);
   await clients.flows();
   expect(await routedTo()).not.toBe(primary);
-  console.log("GAP", clients.takeGapMs());
 
   await fault("heal", node);
   await clients.intact();
