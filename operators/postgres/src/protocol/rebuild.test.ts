@@ -22,6 +22,13 @@ test("the record is rebuilt as the primary last knew it", () => {
   expect(rebuildRecord([leader, standby, witness(2), idle], "7001")).toEqual({ record: active });
 });
 
+test("an election that was under way is taken up again, unless its winner's volume is gone", () => {
+  const lastRecord = { ...active, serial: 2, term: 2, election: { winner: { ...member(2), address: "10.0.0.3" } } };
+  const voters = [witness(0), witness(1, standbyData, { lastRecord })];
+  expect(rebuildRecord([...voters, witness(2, standbyData)], "7001")).toEqual({ record: lastRecord });
+  expect(rebuildRecord([...voters, witness(2)], "7001")).toHaveProperty("missing");
+});
+
 test("a restored primary starts over without a quorum, once no standby can be ahead of it", () => {
   const record = { ...active, serial: 1, primary: { ...active.primary, incarnation: "new" }, quorums: [NO_QUORUM] };
   expect(rebuildRecord([restored, witness(1)], "7001")).toEqual({ record });
