@@ -7,8 +7,9 @@ import { type KubernetesObject, keyOf, type ObjectName, parseKey } from "../sche
 import { formatSelector, type Selector } from "../schema/selector.ts";
 import { Bodies, isFetchedOnDemand } from "./bodies.ts";
 import { Mirror } from "./mirror.ts";
+import { isNewer } from "./resource-version.ts";
 import { slim } from "./slim.ts";
-import type { Fact } from "./view.ts";
+import type { Change, Fact } from "./view.ts";
 
 export interface CacheOptions {
   /** The field manager whose applied fields are remembered. */
@@ -117,6 +118,26 @@ export class Cache {
     return undefined;
   }
 
+  /**
+   * Makes every later read at least as new as the server is now, without waiting for the watches: whatever differs
+   * from a fresh list of metadata is read live when it is next needed.
+   */
+  async catchUp(client: Client): Promise<void> {
+    const compare = async ({ kind, options: { namespace, selector }, view }: Mirror): Promise<void> => {
+      const unlisted = new Set(view.store.keys());
+      for await (const { items } of client.pages(kind, { namespace, selector, metadataOnly: true })) {
+        for (const { metadata } of items) {
+          const cached = view.store.get(keyOf(metadata))?.metadata.resourceVersion;
+          if (cached === undefined || isNewer(metadata.resourceVersion, cached)) this.doubt(kind, metadata);
+          unlisted.delete(keyOf(metadata));
+        }
+      }
+      for (const key of unlisted) if (view.store.get(key)) this.doubt(kind, parseKey(key));
+    };
+    // A watch that has not filled yet will do so from a list that is newer still.
+    await Promise.all(this.mirrors.filter(({ filled, installed }) => filled && installed).map(compare));
+  }
+
   /** Makes the next read of this object a live one. */
   doubt(kind: Kind, name: ObjectName): void {
     const doubts = this.#doubts.get(kindId(kind)) ?? new Map<string, symbol>();
@@ -141,9 +162,12 @@ export class Cache {
     const metadataOnly = isFetchedOnDemand(kind);
     const mirror = new Mirror(this.#client, kind, { ...this.#options, ...query, metadataOnly });
     if (metadataOnly) {
-      mirror.subscribe({
-        changed: ({ old, current }) => void (old && !current && this.#bodies.delete(old.metadata.uid)),
-      });
+      const changed = ({ old, current }: Change): void => {
+        // After a restore of etcd a version can go back, and the body that we hold would pass for a later one.
+        const isLater = old && current && isNewer(current.metadata.resourceVersion, old.metadata.resourceVersion);
+        if (old && !isLater) this.#bodies.delete(old.metadata.uid);
+      };
+      mirror.subscribe({ changed });
     }
     const stop = new AbortController();
     const running: Promise<void> = mirror.run(stop.signal).then(() => void this.#running.delete(running));

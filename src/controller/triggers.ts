@@ -5,6 +5,7 @@ import type { KubernetesObject } from "../schema/object.ts";
 import type { Cause } from "./context.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Controller } from "./define-controller.ts";
+import type { Ownership } from "./ownership.ts";
 import type { Status } from "./status-merge.ts";
 
 export function statusOf(object: KubernetesObject): Status {
@@ -14,7 +15,7 @@ export function statusOf(object: KubernetesObject): Status {
 /** Whether an update of a reconciled object calls for a pass. `bookkeeping` is the runtime's own write to it. */
 export function isWorthAPass(
   controller: Controller,
-  finalizer: string,
+  { finalizer }: Ownership,
   old: KubernetesObject,
   current: KubernetesObject,
   bookkeeping: boolean,
@@ -43,6 +44,10 @@ export function passesPredicate({ when }: Declaration, { old, current }: Change)
 export function hasNews({ managesStatus }: Controller, object: KubernetesObject): boolean {
   const { generation, deletionTimestamp } = object.metadata;
   return deletionTimestamp !== undefined || (managesStatus && statusOf(object).observedGeneration !== generation);
+}
+
+export function isOrphaning({ metadata }: KubernetesObject): boolean {
+  return metadata.deletionTimestamp !== undefined && (metadata.finalizers?.includes("orphan") ?? false);
 }
 
 export function causeOf(type: "object" | "child" | "read", change: Change, object: KubernetesObject): Cause {

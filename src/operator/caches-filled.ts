@@ -21,12 +21,20 @@ export async function cachesFilled(cache: Cache, clock: Clock, signal: AbortSign
     };
     check();
   });
-  const filled = Promise.all(cache.mirrors.map(({ whenFilled }) => whenFilled));
-  await abortable(Promise.race([filled, failed]), signal).finally(() => cancel());
+  await abortable(Promise.race([allFilled(cache), failed]), signal).finally(() => cancel());
+}
+
+/** The list of namespaces can bring more watches when it fills, and can take some away. */
+async function allFilled(cache: Cache): Promise<void> {
+  while (cache.mirrors.some(({ filled }) => !filled)) {
+    await Promise.allSettled(cache.mirrors.map(({ whenFilled }) => whenFilled));
+  }
 }
 
 function isStuck({ filled, outage }: Mirror, now: number): boolean {
   if (filled || !outage) return false;
+  // The webhook may be ours, and about to be reached. Giving up would take it away again.
+  if (messageOf(outage.error).includes("conversion webhook for")) return false;
   return now - outage.since >= PATIENCE_MS && !(outage.error instanceof ApiError && outage.error.code === 429);
 }
 

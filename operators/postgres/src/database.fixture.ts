@@ -94,7 +94,7 @@ export class Database {
       Object.values(await this.shell.tryKubectl([...args, "--request-timeout=5s"])).join("\n");
     const explain = async () =>
       `${await show("get", "pgc", "--output=jsonpath={.items[*].status}")}\n${await show("logs", MEMBERS, "--prefix", "--tail=40", "--ignore-errors")}`;
-    return until(what, probe, { timeoutMs: +(process.env.FO_T ?? 180_000), explain });
+    return until(what, probe, { timeoutMs: 180_000, explain });
   }
 
   /** Waits for a condition of the current generation to be true, and gives it with the status. */

@@ -1,18 +1,20 @@
 import { stringify } from "yaml";
 import type { Operator } from "../../operator/define-operator.ts";
-import { crdFor } from "../../schema/crd/index.ts";
-import type { Kind } from "../../schema/kind.ts";
+import { crdNameOf } from "../../schema/kind.ts";
+import { HOST_LABEL, servesWebhooks } from "../../webhook/site.ts";
 import { markFor, type Output } from "../output-folder.ts";
-import { deploymentFor, placeholderImageFor } from "./deployment.ts";
+import { budgetsFor, deploymentFor, metricsServiceFor, placeholderImageFor } from "./deployment.ts";
 import type { Manifest, Placement } from "./manifest.ts";
 import { rbacFor, rbacWarningsFor } from "./rbac.ts";
+import { certificatesFor, installedCrdFor, webhookManifestsFor, webhookWarningsFor } from "./webhooks.ts";
 
 const COMMAND: string = "trimtab generate";
 
-export interface GenerateOptions {
+export interface GenerateOptions
+  extends Pick<Placement, "watchNamespaces" | "watchNamespaceSelector" | "watchSelector" | "certManager"> {
   readonly image?: string | undefined;
   readonly namespace?: string | undefined;
-  readonly watchNamespaces?: readonly string[] | undefined;
+  readonly replicas?: number | undefined;
 }
 
 export interface Installation extends Output {
@@ -21,14 +23,26 @@ export interface Installation extends Output {
 }
 
 /** Everything that installs an operator, as a folder for `kubectl apply --server-side -k`. */
-export function installationFor(operator: Operator, options: GenerateOptions): Installation {
+export function installationFor(operator: Operator, options: GenerateOptions, settleSeconds?: number): Installation {
   const placement: Placement = {
     namespace: options.namespace ?? ownNamespaceOf(operator),
     watchNamespaces: options.watchNamespaces && [...new Set(options.watchNamespaces)].sort(),
+    watchNamespaceSelector: options.watchNamespaceSelector,
+    watchSelector: options.watchSelector,
+    certManager: options.certManager,
+    // Named outright, so that the pods before and after a change of scope wait for each other.
+    lease: operator.name,
   };
+  if (placement.watchNamespaces && placement.watchNamespaceSelector !== undefined) {
+    throw new TypeError("Give either watchNamespaces or a watchNamespaceSelector, not both");
+  }
+  const { replicas = servesWebhooks(operator) ? 2 : 1 } = options;
   const named = options.image ?? operator.image;
   const image = named ?? placeholderImageFor(operator);
-  const warnings = rbacWarningsFor(operator, placement);
+  const warnings = [
+    ...rbacWarningsFor(operator, placement),
+    ...webhookWarningsFor(operator, placement, ownNamespaceOf(operator)),
+  ];
   if (!named) warnings.push(`The Deployment uses the image ${image}. Name yours with --image or in defineOperator.`);
 
   const crdNames = operator.kinds.map(crdNameOf);
@@ -36,10 +50,22 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   if (twice) throw new Error(`${twice} comes from two calls of defineKind. Define it once, and import that.`);
 
   const resources: [string, readonly object[]][] = [
-    ...operator.kinds.map((kind): [string, object[]] => [`crds/${crdNameOf(kind)}.yaml`, [crdFor(kind)]]),
+    ...operator.kinds.map((kind): [string, object[]] => [
+      `crds/${crdNameOf(kind)}.yaml`,
+      [installedCrdFor(kind, operator, placement)],
+    ]),
     ["namespace.yaml", namespaceFor(operator, placement.namespace)],
     ["rbac.yaml", rbacFor(operator, placement)],
-    ["deployment.yaml", [deploymentFor(operator, placement, image)]],
+    [
+      "deployment.yaml",
+      [
+        deploymentFor(operator, placement, { image, replicas, settleSeconds }),
+        ...budgetsFor(operator, placement, replicas),
+      ],
+    ],
+    ["metrics.yaml", [metricsServiceFor(operator, placement)]],
+    ["certificates.yaml", certificatesFor(operator, placement)],
+    ["webhooks.yaml", webhookManifestsFor(operator, placement)],
   ];
   const documents = new Map(resources.filter(([, objects]) => objects.length > 0));
   documents.set("kustomization.yaml", [
@@ -58,10 +84,6 @@ export function installationFor(operator: Operator, options: GenerateOptions): I
   return { command: COMMAND, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
 }
 
-function crdNameOf({ plural, group }: Kind): string {
-  return `${plural}.${group}`;
-}
-
 function ownNamespaceOf({ name }: Operator): string {
   return `${name}-system`;
 }
@@ -70,8 +92,13 @@ function namespaceFor(operator: Operator, name: string): Manifest[] {
   // These always exist, and `kubectl delete -k` must not try to remove them.
   if (["default", "kube-system", "kube-public", "kube-node-lease"].includes(name)) return [];
   // A namespace that the user picked may hold other workloads, whose rules are not ours to tighten.
-  const own = name === ownNamespaceOf(operator) && { labels: { "pod-security.kubernetes.io/enforce": "restricted" } };
-  return [{ apiVersion: "v1", kind: "Namespace", metadata: { name, ...own } }];
+  const labels = {
+    ...(name === ownNamespaceOf(operator) && { "pod-security.kubernetes.io/enforce": "restricted" }),
+    ...(servesWebhooks(operator) && { [HOST_LABEL]: "true" }),
+  };
+  return [
+    { apiVersion: "v1", kind: "Namespace", metadata: { name, ...(Object.keys(labels).length > 0 && { labels }) } },
+  ];
 }
 
 function yamlFile(path: string, objects: readonly object[]): string {
