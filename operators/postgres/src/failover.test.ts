@@ -33,6 +33,10 @@ test(
     await clients.intact();
     const { term } = await db.record();
     await db.answers(primary, "select received_tli from pg_stat_wal_receiver", String(term));
+    const slots = "select string_agg(slot_name, ' ') filter (where not active), count(*) from pg_replication_slots";
+    const now = await db.roles();
+    await db.answers(now.primary, slots, "|2");
+    for (const pod of now.standbys) await db.answers(pod, slots, "trimtab_peers|1");
   },
 );
 
