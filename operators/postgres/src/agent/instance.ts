@@ -7,6 +7,7 @@ import type { Mode, Running } from "../protocol/situation.ts";
 import type { Position } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
 import { collationOf, collationProblem } from "./collation.ts";
+import { cutHalfRecord, endsInHalfRecord } from "./half-record.ts";
 import type { Postmaster } from "./postmaster.ts";
 import { endOfWal, type Flock, promote, tendStandbys } from "./primary.ts";
 import { Pulse } from "./pulse.ts";
@@ -214,6 +215,12 @@ export class Instance {
     if ((await knownTimelines(volume.dataDir)).some((timeline) => timeline > found.term)) {
       await this.stop("fast");
       await forgetTimelines(volume.dataDir, found.term);
+      return false;
+    }
+    if (!run.position && endsInHalfRecord(found, run.postmaster.wantedWal)) {
+      await this.stop("fast");
+      const segmentBytes = BigInt((await this.#controlData()).get("Bytes per WAL segment") ?? Number.NaN);
+      await cutHalfRecord(volume.dataDir, found, segmentBytes);
       return false;
     }
     run.position = found;

@@ -1,11 +1,16 @@
 import type { ChildProcess } from "node:child_process";
 import { chmod, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { systemClock } from "trimtab";
 import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
+import { parseLsn } from "../protocol/wal.ts";
 import { ProgramError, type Programs } from "./programs.ts";
 import { Session } from "./session.ts";
 
 const KEPT_LINES = 30;
+const ORPHANS_MS = 10_000;
+const PLEA_FOR_WAL: RegExp =
+  /LOG: {2}(?:00000: )?waiting for WAL to become available at ([0-9A-F]{1,8}\/[0-9A-F]{1,8})$/;
 const QUIET: string = "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic";
 
 export interface PostmasterOptions {
@@ -28,6 +33,7 @@ export class Postmaster {
   #running: boolean = true;
   #answered: boolean = false;
   #session: Session | undefined;
+  #wantedWal: bigint | undefined;
 
   private constructor({ programs, dataDir, configFile, sockets, onLine, onExit }: PostmasterOptions) {
     this.#sockets = sockets;
@@ -36,12 +42,24 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
-      if (line.includes("waiting for WAL to become available")) this.pleasForWal++;
+      const wanted = PLEA_FOR_WAL.exec(line)?.[1];
+      if (wanted) {
+        this.pleasForWal++;
+        this.#wantedWal = parseLsn(wanted);
+      }
       onLine(line);
     });
     const abandon = (): void => void this.#child.kill("SIGQUIT");
     process.once("exit", abandon);
     this.#child.on("error", (error) => keep(error.message));
+    // A backend can outlive a killed postmaster for good, holding the data. Only the container's end is sure to stop it.
+    this.#child.once("exit", () => {
+      const cancel = systemClock.after(ORPHANS_MS, () => {
+        onLine("error: PostgreSQL has exited and left processes behind, so the container restarts");
+        process.exit(1);
+      });
+      this.#child.once("close", cancel);
+    });
     // Backends share the pipes, so these close only when the last process of this run has gone.
     this.#exited = new Promise((resolve) => {
       this.#child.once("close", () => {
@@ -75,6 +93,11 @@ export class Postmaster {
   /** Whether this run ever took a connection. */
   get answered(): boolean {
     return this.#answered;
+  }
+
+  /** The end of the WAL that recovery last said it was waiting for. */
+  get wantedWal(): bigint | undefined {
+    return this.#wantedWal;
   }
 
   /** Why it has exited, in its own words. */
