@@ -61,12 +61,15 @@ export async function finalPosition(run: Postmaster, session: Session): Promise<
   return system ? { term: Number(system.timeline), lsn: parseLsn(lsn) } : "replaying";
 }
 
-/** Slots do not replicate, so a standby holds back by itself what the primary holds back for the others. */
+/**
+ * Slots do not replicate, so a standby holds back by itself what the primary holds back for the others.
+ * It also keeps all since its last checkpoint, which is where a primary that has been rewound begins.
+ */
 export async function keepWalForPeers(session: Session, needed: bigint): Promise<void> {
   await keepSlots(session, await slotsOf(session), [PEERS_SLOT]);
   await session.rows(
-    `select pg_replication_slot_advance(slot_name, $2) from pg_replication_slots
-     where slot_name = $1 and restart_lsn < least($2, pg_last_wal_replay_lsn())`,
+    `select pg_replication_slot_advance(slot_name, least($2, redo_lsn))
+     from pg_replication_slots, pg_control_checkpoint() where slot_name = $1 and restart_lsn < least($2, redo_lsn)`,
     PEERS_SLOT,
     formatLsn(needed),
   );
