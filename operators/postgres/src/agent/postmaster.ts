@@ -1,11 +1,16 @@
 import type { ChildProcess } from "node:child_process";
 import { chmod, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { systemClock } from "trimtab";
 import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
+import { parseLsn } from "../protocol/wal.ts";
 import { ProgramError, type Programs } from "./programs.ts";
 import { Session } from "./session.ts";
 
 const KEPT_LINES = 30;
+const ORPHANS_MS = 10_000;
+const PLEA_FOR_WAL: RegExp =
+  /LOG: {2}(?:00000: )?waiting for WAL to become available at ([0-9A-F]{1,8}\/[0-9A-F]{1,8})$/;
 const QUIET: string = "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic";
 
 export interface PostmasterOptions {
@@ -19,6 +24,8 @@ export interface PostmasterOptions {
 
 /** One run of the PostgreSQL server, from its start to its exit. */
 export class Postmaster {
+  /** How often recovery has run out of WAL. Before the server takes connections, only its log tells. */
+  pleasForWal: number = 0;
   readonly #child: ChildProcess;
   readonly #sockets: string;
   readonly #lastLines: string[] = [];
@@ -26,6 +33,7 @@ export class Postmaster {
   #running: boolean = true;
   #answered: boolean = false;
   #session: Session | undefined;
+  #wantedWal: bigint | undefined;
 
   private constructor({ programs, dataDir, configFile, sockets, onLine, onExit }: PostmasterOptions) {
     this.#sockets = sockets;
@@ -34,11 +42,24 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
+      const wanted = PLEA_FOR_WAL.exec(line)?.[1];
+      if (wanted) {
+        this.pleasForWal++;
+        this.#wantedWal = parseLsn(wanted);
+      }
       onLine(line);
     });
     const abandon = (): void => void this.#child.kill("SIGQUIT");
     process.once("exit", abandon);
     this.#child.on("error", (error) => keep(error.message));
+    // A backend can outlive a killed postmaster for good, holding the data. Only the container's end is sure to stop it.
+    this.#child.once("exit", () => {
+      const cancel = systemClock.after(ORPHANS_MS, () => {
+        onLine("error: PostgreSQL has exited and left processes behind, so the container restarts");
+        process.exit(1);
+      });
+      this.#child.once("close", cancel);
+    });
     // Backends share the pipes, so these close only when the last process of this run has gone.
     this.#exited = new Promise((resolve) => {
       this.#child.once("close", () => {
@@ -74,6 +95,11 @@ export class Postmaster {
     return this.#answered;
   }
 
+  /** The end of the WAL that recovery last said it was waiting for. */
+  get wantedWal(): bigint | undefined {
+    return this.#wantedWal;
+  }
+
   /** Why it has exited, in its own words. */
   get failure(): ProgramError {
     return new ProgramError("postgres", this.#lastLines);
@@ -82,15 +108,25 @@ export class Postmaster {
   /** The agent's connection as superuser. Throws while the server takes none. */
   async session(): Promise<Session> {
     if (this.#session?.open) return this.#session;
-    this.#session = await Session.connect({
-      host: this.#sockets,
-      port: POSTGRES_PORT,
-      user: SUPERUSER,
-      ssl: false,
-      options: QUIET,
-    });
+    this.#session = await this.connect();
     this.#answered = true;
     return this.#session;
+  }
+
+  /** A further connection, which the caller closes. */
+  connect(extra: { replication?: "database"; query_timeout?: number } = {}): Promise<Session> {
+    const config = { host: this.#sockets, port: POSTGRES_PORT, user: SUPERUSER, ssl: false, options: QUIET, ...extra };
+    return Session.connect(config);
+  }
+
+  /** Runs one statement on a connection of its own, so that the agent's is not held up. */
+  async aside<Row extends object>(sql: string, extra?: Parameters<Postmaster["connect"]>[0]): Promise<Row[]> {
+    const session = await this.connect(extra);
+    try {
+      return await session.rows<Row>(sql);
+    } finally {
+      session.close();
+    }
   }
 
   disconnect(): void {
@@ -101,9 +137,9 @@ export class Postmaster {
     this.#child.kill("SIGHUP");
   }
 
-  /** A fast shutdown: sessions end, and attached standbys get all WAL. */
-  stop(): Promise<void> {
-    this.#child.kill("SIGINT");
+  /** Either way sessions end, and no waiting commit returns. In a fast shutdown attached standbys get all WAL. */
+  stop(how: "fast" | "immediate"): Promise<void> {
+    this.#child.kill(how === "fast" ? "SIGINT" : "SIGQUIT");
     return this.#exited;
   }
 }

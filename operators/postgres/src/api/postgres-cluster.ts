@@ -143,6 +143,10 @@ const member = z.object({
   state: z.enum(MEMBER_STATES),
   ready: z.boolean(),
   synchronous: z.boolean().describe("Whether this standby's copy of a commit counts."),
+  lagMiB: z
+    .int()
+    .optional()
+    .describe("The WAL that an attached standby has yet to replay, rounded down to a power of two. Below 16 it is 0."),
   message: z.string().optional().describe("What it waits for."),
 });
 
@@ -150,7 +154,8 @@ const status = z.object({
   replicas: z.int().describe("The pods that exist."),
   readyReplicas: z.int().describe("The pods that serve."),
   selector: z.string().describe("The pods' label selector."),
-  primary: z.string().describe("The primary's pod."),
+  primary: z.string().describe("The primary's pod. Absent during a failover."),
+  term: z.int().describe("Rises with each election. It is also the primary's timeline."),
   copies: z.int().describe("How many servers hold a commit when it returns."),
   members: z.array(member).describe("Each server."),
   version: z.string().describe("The version that the primary runs."),

@@ -4,6 +4,7 @@ import {
   Lease,
   PersistentVolumeClaim,
   Pod,
+  PodDisruptionBudget,
   Role,
   RoleBinding,
   Secret,
@@ -27,14 +28,14 @@ import { ensureRecord } from "./record.ts";
 import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
 import { growClaims } from "./storage.ts";
-import { applyWorkload } from "./workload.ts";
+import { applyWorkload, budgetFor } from "./workload.ts";
 
 /** A pod that cannot be made, placed or started. That is usual for a moment, and after that it needs the owner. */
 const PODLESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable", "PodFailing"];
 const PATIENCE_MS: number = 180_000;
 
 export const postgresClusters = defineController(PostgresCluster, {
-  owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding],
+  owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding, PodDisruptionBudget],
   writes: [{ kind: Pod, selector: CLUSTER_LABEL }, PersistentVolumeClaim],
 
   async reconcile(cluster, ctx) {
@@ -58,6 +59,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     await applyAccess(cluster, Math.max(replicas, running), ctx);
     const standbyReady = seats.slice(0, spec.replicas).some(({ ready, report }) => ready && report?.data?.standby);
     await applyServices(cluster, record, standbyReady, ctx);
+    if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
     const statefulSet = await applyWorkload(cluster, { replicas, agentImage }, ctx);
 
     const revision = revisionOf(configMap, secrets.internal);

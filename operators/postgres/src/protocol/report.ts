@@ -2,7 +2,17 @@ import { z } from "trimtab";
 import { type ClusterRecord, recordSchema, type System, systemSchema } from "./record.ts";
 import { parseStored } from "./stored.ts";
 
-export const MEMBER_STATES = ["Waiting", "Initializing", "Cloning", "Starting", "Streaming", "Serving"] as const;
+export const MEMBER_STATES = [
+  "Waiting",
+  "Initializing",
+  "Cloning",
+  "Rewinding",
+  "Starting",
+  "Fenced",
+  "Promoting",
+  "Streaming",
+  "Serving",
+] as const;
 export type MemberState = (typeof MEMBER_STATES)[number];
 
 /** Why a member, or the whole cluster, is not where it should be. `reason` becomes a condition's. */
@@ -24,6 +34,10 @@ export interface Report {
   readonly state: MemberState;
   readonly problem?: Problem | undefined;
   readonly data?: Data | undefined;
+  /** The term that it has promised. */
+  readonly term?: number | undefined;
+  /** From a primary: the `lagsOf` the standbys that are attached. One that is cut off cannot say so itself. */
+  readonly followers?: Readonly<Record<string, number>> | undefined;
   /** The last record that this volume acted on. Sent only while the Lease is missing. */
   readonly lastRecord?: ClusterRecord | undefined;
   /** The `revisionOf` the plan and credentials that the running server has taken in. */
@@ -41,6 +55,8 @@ const reportSchema: z.ZodType<Report> = z.object({
   state: z.enum(MEMBER_STATES),
   problem: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: z.string() }).optional(),
   data: z.object({ system: systemSchema, standby: z.boolean() }).optional(),
+  term: z.int().optional(),
+  followers: z.record(z.string(), z.int().min(0)).optional(),
   lastRecord: recordSchema.optional(),
   revision: z.string().optional(),
   rejected: z.string().optional(),
@@ -50,6 +66,15 @@ const reportSchema: z.ZodType<Report> = z.object({
 
 export function parseReport(text: string): Report {
   return parseStored(reportSchema, text, "The agent's report");
+}
+
+const LEAST_LAG_MIB = 16;
+
+/** The MiB that each has yet to replay, rounded down to a power of two, so that a busy database makes few reports. */
+export function lagsOf(followers: readonly { name: string; lagBytes: number }[]): Record<string, number> {
+  const rounded = (mib: number): number => (mib < LEAST_LAG_MIB ? 0 : 2 ** Math.floor(Math.log2(mib)));
+  const sorted = [...followers].sort((a, b) => a.name.localeCompare(b.name));
+  return Object.fromEntries(sorted.map(({ name, lagBytes }) => [name, rounded(lagBytes / 2 ** 20)]));
 }
 
 interface Versioned {
