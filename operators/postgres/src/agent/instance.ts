@@ -119,6 +119,7 @@ export class Instance {
     if (!(await this.#session(run))) return { mode, answers: false };
     const session = await server.configure(await this.#wanted(mode, turn));
     this.#down = false;
+    if (this.#parts.clock.monotonic() - run.startedAt >= SHORT_RUN_MS) this.#shortRuns = 0;
     // It is the checkpointer that turns waiting on, and a checkpoint shows that it has read the setting.
     if (namesFor(mode) && !run.waiting) await session.rows("checkpoint");
     run.waiting = namesFor(mode) !== "";
