@@ -16,7 +16,9 @@ test.each([
   [isLabelValue, ConfigMap, (value) => ({ metadata: { name: "a", labels: { a: value } } })],
 ])("%o agrees with the API server", async (isValid, kind, objectWith) => {
   for (const text of texts) {
-    const refusal = await refusalOf(server.client.create(kind, objectWith(text), { dryRun: true }));
+    const { metadata, ...rest } = objectWith(text);
+    const object = { ...rest, metadata: { ...metadata, ...(kind !== Namespace && { namespace: server.namespace }) } };
+    const refusal = await refusalOf(server.client.create(kind, object, { dryRun: true }));
     expect(isValid(text), text).toBe(refusal === undefined);
   }
 });

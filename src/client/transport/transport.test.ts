@@ -185,13 +185,14 @@ describe("an HTTP/2 connection", () => {
     expect(proxy.seen({ verb: "watch" }).filter(({ connection }) => connection === 1)).toHaveLength(200);
   });
 
-  test("notices every reset, also one that a write is the first to meet", async ({ proxied }) => {
+  test("notices every reset, also one that a write is the first to meet", async ({ proxied, namespace }) => {
     const { proxy } = await proxied();
+    const kubeconfig = await proxy.kubeconfigWith({ namespace });
     const resets = setInterval(() => proxy.resetConnections(), 250);
     onTestFinished(() => clearInterval(resets));
     // The reset has to come while the client is busy, so the client needs a process of its own.
     const script = join(import.meta.dirname, "busy-writer.fixture.ts");
-    const { stdout } = await promisify(execFile)(process.execPath, ["--import=tsx", script, proxy.kubeconfig]);
+    const { stdout } = await promisify(execFile)(process.execPath, ["--import=tsx", script, kubeconfig]);
     expect(stdout).toContain("the connection was lost");
     expect(stdout).not.toContain("no answer");
   });
