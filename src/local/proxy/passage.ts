@@ -57,6 +57,8 @@ export class Passage {
       this.end();
     } catch (error) {
       if (this.#frozen) return;
+      // After a 401 the server turns away the connection's later requests unread, and the client may send those again.
+      if (error instanceof WireError && error.stage === "refused" && request.open) return this.#refuse();
       this.reset();
       if (!signal.aborted && !(error instanceof WireError)) throw error;
     }
