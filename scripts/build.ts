@@ -24,6 +24,8 @@ node(
   "build",
   "operators/postgres/src/operator.ts",
   "--program=agent=operators/postgres/src/agent/main.ts",
+  "--program=pooler=operators/postgres/src/pooler/main.ts",
   "--package=tini",
+  "--package=pgbouncer",
   "--out=dist/postgres",
 );

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { standbyFloors } from "../config/standby-floors.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import { isAttended, NOBODY, standbyNames } from "../protocol/quorum.ts";
+import type { CatalogState } from "../protocol/report.ts";
 import type { Mode, Running } from "../protocol/situation.ts";
 import type { Position } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
 import { collationOf, collationProblem } from "./collation.ts";
 import { cutHalfRecord, endsInHalfRecord } from "./half-record.ts";
+import { ensurePoolerAccount } from "./pooler-account.ts";
 import type { Postmaster } from "./postmaster.ts";
 import { endOfWal, type Flock, promote, tendStandbys } from "./primary.ts";
 import { Pulse } from "./pulse.ts";
@@ -15,6 +17,7 @@ import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
 import type { Facts, Wanted } from "./server.ts";
 import type { Session } from "./session.ts";
 import { finalPosition, keepWalForPeers, recoveryOf, standbyParameters } from "./standby.ts";
+import { Steward } from "./steward.ts";
 import { forgetTimelines, knownTimelines } from "./timelines.ts";
 
 /** The seconds for which a primary may fail to write WAL, while it serves and while it shuts down. */
@@ -33,6 +36,7 @@ interface Run {
   collation?: string;
   accounts?: Credentials;
   pulse?: Pulse;
+  steward?: Steward;
   /** Whether commits are certain to wait for standbys. */
   waiting?: boolean;
   mark?: bigint | undefined;
@@ -44,6 +48,7 @@ interface Run {
 
 export interface Inspection extends Running {
   readonly facts?: Facts;
+  readonly catalog?: CatalogState | undefined;
   readonly followers?: Flock["followers"];
   /** From a primary: where the WAL begins that some standby still needs. */
   readonly needed?: bigint | undefined;
@@ -64,6 +69,11 @@ export class Instance {
 
   get open(): boolean {
     return this.#run?.mode.open === true && !this.#run.stopping && !this.stalled;
+  }
+
+  /** Whether it is a primary that admits clients. */
+  get serving(): boolean {
+    return this.open && this.#run?.mode.as === "primary";
   }
 
   /** Whether it has crashed or cannot write. Waiting for standbys is neither. */
@@ -158,11 +168,13 @@ export class Instance {
     run.postmaster.aside("checkpoint").catch(() => {});
   }
 
-  async stop(how: "fast" | "immediate"): Promise<void> {
+  /** @param warn is awaited just before a primary stops serving by plan */
+  async stop(how: "fast" | "immediate", warn?: () => Promise<void>): Promise<void> {
     const run = this.#run;
     // Clients are still served during this one, which leaves little for that of the shutdown.
     if (how === "fast" && run?.postmaster.answered && !run.stopping) {
       await run.postmaster.aside("checkpoint", { query_timeout: 10_000 }).catch(() => {});
+      if (this.serving) await warn?.();
     }
     if (run) run.stopping = true;
     await this.#parts.server.stop(how);
@@ -193,12 +205,15 @@ export class Instance {
     run.pulse ??= new Pulse(run.postmaster, clock);
     if (run.accounts !== turn.credentials) {
       await ensureAccounts(session, turn.credentials);
+      await ensurePoolerAccount(session, turn.credentials);
       run.accounts = turn.credentials;
     }
     const flock = await tendStandbys(session, mode.term, turn);
     const now = clock.monotonic();
     if (run.attendedAt === undefined || !mode.quorum || isAttended(mode.quorum, flock.followers)) run.attendedAt = now;
-    return { ...flock, mark: run.mark, unattendedMs: now - run.attendedAt, mustRestart: server.lowersFloor };
+    run.steward ??= new Steward(run.postmaster, clock);
+    const catalog = mode.open ? run.steward.tend(turn.credentials) : undefined;
+    return { ...flock, catalog, mark: run.mark, unattendedMs: now - run.attendedAt, mustRestart: server.lowersFloor };
   }
 
   /** Returns false if it had to stop the server, whose next start then leaves no doubt. */

@@ -66,7 +66,7 @@ export class Member {
     // A winner that cannot write the record can never become the primary.
     const isFailing = (): boolean =>
       this.#gone || this.#instance.stalled || (this.#cutOff && parts.volume.state.record?.election !== undefined);
-    this.#voice = new Voice({ ...options, isFailing, onNews: bell.ring });
+    this.#voice = new Voice({ ...options, isFailing, isServing: () => this.#instance.serving, onNews: bell.ring });
   }
 
   get ready(): boolean {
@@ -80,7 +80,7 @@ export class Member {
     // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
     let stopping: Promise<void> | undefined;
     this.#options.parts.signal.addEventListener("abort", () => {
-      stopping = this.#instance.stop("fast");
+      stopping = this.#stop("fast");
     });
     await this.#loop();
     await stopping;
@@ -188,7 +188,7 @@ export class Member {
       case "run":
         return this.#instance.run(action.mode, turnOf(look));
       case "stop":
-        return this.#instance.stop(action.how);
+        return this.#stop(action.how);
       case "mark":
         return this.#instance.mark();
       case "promote":
@@ -197,6 +197,10 @@ export class Member {
       case "rewind":
         return this.#repair(action, look);
     }
+  }
+
+  #stop(how: "fast" | "immediate"): Promise<void> {
+    return this.#instance.stop(how, () => this.#voice.holdPoolers());
   }
 
   async #repair({ do: how, upstream }: Action & { do: "clone" | "rewind" }, look: Look): Promise<void> {
@@ -233,7 +237,7 @@ export class Member {
 
   #rest({ state, problem }: Action & { do: "rest" }, { situation, orders, refusal }: Look): void {
     const { identity, parts } = this.#options;
-    const { facts, followers, mustRestart } = situation.server ?? {};
+    const { facts, followers, mustRestart, catalog } = situation.server ?? {};
     const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
     const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;
     this.#report({
@@ -242,6 +246,7 @@ export class Member {
       followers: followers && lagsOf(followers),
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
+      catalog,
       ...facts,
     });
   }

@@ -114,7 +114,7 @@ export class Postmaster {
   }
 
   /** A further connection, which the caller closes. */
-  connect(extra: { replication?: "database"; query_timeout?: number } = {}): Promise<Session> {
+  connect(extra: { database?: string; replication?: "database"; query_timeout?: number } = {}): Promise<Session> {
     const config = { host: this.#sockets, port: POSTGRES_PORT, user: SUPERUSER, ssl: false, options: QUIET, ...extra };
     return Session.connect(config);
   }

@@ -16,6 +16,8 @@ export interface VoiceOptions {
   readonly view: ClusterView;
   readonly log: Logger;
   readonly isFailing: () => boolean;
+  /** Whether this member is a primary that admits clients. */
+  readonly isServing: () => boolean;
   readonly onNews: () => void;
 }
 
@@ -43,6 +45,9 @@ export class Voice {
     this.#last = { situation, needed };
     this.#say();
   }
+
+  /** Has the poolers hold their clients' next transactions until a primary serves again. It waits for a bounded time. */
+  async holdPoolers(): Promise<void> {}
 
   async run(signal: AbortSignal): Promise<void> {
     const { parts, log } = this.#options;

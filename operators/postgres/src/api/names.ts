@@ -9,12 +9,18 @@ export const PEER_PORT = 8009;
 export const APP = "app";
 export const SUPERUSER = "postgres";
 export const REPLICATOR = "replicator";
+/** The role with which PgBouncer looks up its clients' passwords. */
+export const POOLER = "pooler";
 
 export const CLUSTER_LABEL: string = `${GROUP}/cluster`;
 /** Set by each agent on its own pod: `primary` or `standby`. Labels lag, so writes are never routed by it. */
 export const ROLE_LABEL: string = `${GROUP}/role`;
 export const REPORT_ANNOTATION: string = `${GROUP}/report`;
 export const RECORD_ANNOTATION: string = `${GROUP}/record`;
+/** On the PostgresCluster: a `Request`. */
+export const REQUEST_ANNOTATION: string = `${GROUP}/request`;
+/** On the PostgresCluster: each new value restarts the pods, one at a time. */
+export const RESTART_ANNOTATION: string = `${GROUP}/restarted-at`;
 /** On the read-write Service: the term of the primary that its selector names. */
 export const TERM_ANNOTATION: string = `${GROUP}/term`;
 
@@ -24,7 +30,10 @@ export function addressAnnotation(member: string): string {
 }
 
 export type ChildNames = Readonly<
-  Record<"readWrite" | "readOnly" | "headless" | "app" | "authority" | "internal" | "plan" | "record" | "agent", string>
+  Record<
+    "readWrite" | "readOnly" | "headless" | "app" | "authority" | "internal" | "plan" | "record" | "agent" | "pooler",
+    string
+  >
 >;
 
 /** Every child but the StatefulSet has a suffix, so that clusters `a` and `a-rw` never want the same Service. */
@@ -39,6 +48,7 @@ export function childNames(cluster: string): ChildNames {
     plan: `${cluster}-plan`,
     record: `${cluster}-record`,
     agent: `${cluster}-agent`,
+    pooler: `${cluster}-pooler`,
   };
 }
 

@@ -13,7 +13,9 @@ import { Affinity, ResourceRequirements, Toleration, TopologySpreadConstraint } 
 import { HBA_FILE_REFERENCE, HBA_LINE } from "../config/hba.ts";
 import { PARAMETER_NAME, RESERVED_PARAMETERS, RESERVED_PREFIXES } from "../config/reserved.ts";
 import { MEMBER_STATES } from "../protocol/report.ts";
+import { catalogFields } from "./catalog.ts";
 import { GROUP, MAX_REPLICAS } from "./names.ts";
+import { poolerSpec } from "./pooler.ts";
 import { MAJORS } from "./versions.ts";
 
 /** A pod's label holds the StatefulSet's name and eleven more characters. */
@@ -110,6 +112,11 @@ const spec = z.object({
       "pg_hba.conf lines. They come before the default line, which admits any role with its password over TLS.",
     ),
   replication: replication.prefault({}).describe("How many copies a commit waits for."),
+  ...catalogFields,
+  pooler: poolerSpec
+    .optional()
+    .describe("PgBouncer behind Service NAME-pooler, which holds clients through a switchover."),
+  hibernate: z.boolean().default(false).describe("Stops every pod, and keeps the volumes."),
   resources: ResourceRequirements.optional().describe("The requests and limits of each server's pod."),
   nodeSelector: boundedMap(z.string(), z.string().max(63), 32)
     .optional()
@@ -162,6 +169,9 @@ const status = z.object({
   major: z.int().describe("The major version of the data."),
   systemId: z.string().describe("The identifier that initdb gave the database."),
   storageSize: quantity().describe("The size that every volume in use has reached."),
+  request: z
+    .object({ id: z.string(), accepted: z.boolean(), message: z.string() })
+    .describe("The answer to the last switchover or promotion that was asked for."),
 });
 
 export const PostgresCluster = defineKind({

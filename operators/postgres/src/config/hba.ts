@@ -1,4 +1,4 @@
-import { REPLICATOR, SUPERUSER } from "../api/names.ts";
+import { POOLER, REPLICATOR, SUPERUSER } from "../api/names.ts";
 
 /** One record on one line. A final backslash would join the next line to it, and `include` would read a file. */
 export const HBA_LINE: RegExp =
@@ -13,7 +13,8 @@ const IDENT_MAP = "agent";
 const OWN_LINES: readonly string[] = [
   `local all ${SUPERUSER} peer map=${IDENT_MAP}`,
   `hostssl replication,postgres ${REPLICATOR} all scram-sha-256`,
-  `host replication,all ${REPLICATOR} all reject`,
+  `hostssl postgres ${POOLER} all scram-sha-256`,
+  `host replication,all ${REPLICATOR},${POOLER} all reject`,
   `host replication,all ${SUPERUSER} all reject`,
 ];
 

@@ -73,6 +73,7 @@ export function assess(seen: Seen): Assessment {
 
   const outdated = wanted.filter(whyOutdated);
   const unwell = wanted.filter((each) => !isHealthy(each));
+  const catalog = wanted.find(({ name }) => name === record?.primary?.name)?.report?.catalog;
   const waits: (Problem | false | undefined)[] = [
     record?.election && failingOver(record),
     unwell.length > 0 && describe(unwell, outdated.length > 0),
@@ -81,6 +82,11 @@ export function assess(seen: Seen): Assessment {
     !settled && { reason: "ChangingQuorum", message: "The set of standbys that commits wait for is changing" },
     leaving.length > 0 && { reason: "ScalingDown", message: `${namesOf(leaving)} will be removed` },
     !template && { reason: "RollingOut", message: "The StatefulSet is being updated" },
+    catalog?.problem !== undefined && { reason: "CatalogFailing", message: catalog.problem },
+    catalog?.pending && {
+      reason: "Configuring",
+      message: "The roles, databases and extensions are being brought up to date",
+    },
   ];
   return {
     status: statusOf(record, [...wanted, ...leaving]),

@@ -15,9 +15,9 @@ export async function newAuthority(cluster: string, now: Date): Promise<Identity
 
 /** Every name by which a client or a standby may reach a server. */
 export function hostsOf(cluster: string, namespace: string): string[] {
-  const { readWrite, readOnly, headless } = childNames(cluster);
+  const { readWrite, readOnly, pooler, headless } = childNames(cluster);
   const domains = ["", `.${namespace}`, `.${namespace}.svc`, `.${namespace}.svc.cluster.local`];
-  return [readWrite, readOnly, `*.${headless}`].flatMap((name) => domains.map((domain) => name + domain));
+  return [readWrite, readOnly, pooler, `*.${headless}`].flatMap((name) => domains.map((domain) => name + domain));
 }
 
 /** When two thirds of a certificate's life are over. */

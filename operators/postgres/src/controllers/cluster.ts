@@ -1,6 +1,7 @@
 import { defineController, formatSelector, TerminalError } from "trimtab";
 import {
   ConfigMap,
+  Deployment,
   Lease,
   PersistentVolumeClaim,
   Pod,
@@ -24,6 +25,7 @@ import { deleteData } from "./deletion.ts";
 import { selectorFor } from "./labels.ts";
 import { readSeats } from "./members.ts";
 import { configMapFor, planFor } from "./plan.ts";
+import { applyPooler } from "./pooler.ts";
 import { ensureRecord } from "./record.ts";
 import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
@@ -35,7 +37,19 @@ const PODLESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable
 const PATIENCE_MS: number = 180_000;
 
 export const postgresClusters = defineController(PostgresCluster, {
-  owns: [StatefulSet, Service, Secret, ConfigMap, Lease, ServiceAccount, Role, RoleBinding, PodDisruptionBudget],
+  owns: [
+    StatefulSet,
+    Deployment,
+    Service,
+    Secret,
+    ConfigMap,
+    Lease,
+    ServiceAccount,
+    Role,
+    RoleBinding,
+    PodDisruptionBudget,
+  ],
+  reads: [Secret],
   writes: [{ kind: Pod, selector: CLUSTER_LABEL }, PersistentVolumeClaim],
 
   async reconcile(cluster, ctx) {
@@ -61,6 +75,11 @@ export const postgresClusters = defineController(PostgresCluster, {
     await applyServices(cluster, record, standbyReady, ctx);
     if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
     const statefulSet = await applyWorkload(cluster, { replicas, agentImage }, ctx);
+    const pooling = await applyPooler(
+      cluster,
+      { image: agentImage, held: false, credentials: secrets.credentials },
+      ctx,
+    );
 
     const revision = revisionOf(configMap, secrets.internal);
     const { status, replace, ...verdict } = assess({ plan, revision, record, statefulSet, seats });
@@ -73,7 +92,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     ctx.requeueAt(secrets.renewal);
     const stalled = verdict.stalled ?? secrets.problem ?? growth.refused;
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
-    const waiting = noRecord ?? verdict.waiting ?? growth.growing;
+    const waiting = noRecord ?? verdict.waiting ?? growth.growing ?? pooling;
     const blocked = waiting && PODLESS.includes(waiting.reason) ? waiting : undefined;
     ctx.condition("PodsBlocked", blocked && { status: true, reason: blocked.reason });
     if (!waiting) return;

@@ -26,7 +26,7 @@ export async function applySecrets(
   cluster: Cluster,
   inUse: boolean,
   ctx: Ctx,
-): Promise<{ internal: Live<typeof Secret>; renewal: Date; problem: Problem | undefined }> {
+): Promise<{ internal: Live<typeof Secret>; credentials: Credentials; renewal: Date; problem: Problem | undefined }> {
   const { name, namespace } = cluster.metadata;
   const names = childNames(name);
   const warn = (reason: string, message: string): void => {
@@ -87,6 +87,7 @@ export async function applySecrets(
   const message = `The password in Secret ${names.app} must be at most 512 printable ASCII characters, with no line break at its end. The last one stays in force`;
   return {
     internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),
+    credentials,
     renewal,
     problem: usable ? undefined : { reason: "PasswordUnusable", message },
   };

@@ -27,6 +27,13 @@ export interface Data {
   readonly standby: boolean;
 }
 
+/** How the declared roles, databases and extensions stand. */
+export interface CatalogState {
+  /** Those of the report's revision have not all been tried yet. */
+  readonly pending: boolean;
+  readonly problem?: string | undefined;
+}
+
 /** What an agent says of itself, in an annotation on its pod. It holds nothing that changes while a cluster rests. */
 export interface Report {
   readonly format: 1;
@@ -47,6 +54,8 @@ export interface Report {
   /** Parameters whose new values take effect at the next start. */
   readonly pendingRestart?: readonly string[] | undefined;
   readonly version?: string | undefined;
+  /** From a primary that serves. */
+  readonly catalog?: CatalogState | undefined;
 }
 
 const reportSchema: z.ZodType<Report> = z.object({
@@ -62,6 +71,7 @@ const reportSchema: z.ZodType<Report> = z.object({
   rejected: z.string().optional(),
   pendingRestart: z.array(z.string()).optional(),
   version: z.string().optional(),
+  catalog: z.object({ pending: z.boolean(), problem: z.string().optional() }).optional(),
 });
 
 export function parseReport(text: string): Report {
