@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type DeployedOperator, sharedCluster, startCluster, until } from "trimtab/testing";
 import { afterAll, beforeAll, expect } from "vitest";
+import { REQUEST_ANNOTATION } from "./api/names.ts";
 import { type ClusterRecord, recordAnnotations, recordIn } from "./protocol/record.ts";
 import { createRestrictedNamespace, installOperator } from "./walkthrough/install.ts";
 import { Shell } from "./walkthrough/shell.ts";
@@ -87,6 +88,17 @@ export class Database {
 
   change(spec: object) {
     return this.patch("pgc/db", { spec });
+  }
+
+  /** Asks for a switchover, and gives the answer. */
+  async switchOver(member?: string) {
+    const id = randomBytes(4).toString("hex");
+    const request = { format: 1, id, action: "switchover", term: (await this.record()).term, member };
+    await this.patch("pgc/db", { metadata: { annotations: { [REQUEST_ANNOTATION]: JSON.stringify(request) } } });
+    return this.until("the request is answered", async () => {
+      const answer = (await this.get("pgc/db")).status.request;
+      return answer?.id === id && answer;
+    });
   }
 
   until<T>(what: string, probe: () => T | Promise<T>) {

@@ -16,6 +16,18 @@ test("a deleted primary hands over, and follows its successor with no repair", S
   expect(await db.log(primary)).not.toMatch(/next step: (rewind|clone)/);
 });
 
+test("a switchover goes to the member that is asked for, and one to the primary is refused", SLOW, async () => {
+  const { primary, standbys } = await db.roles();
+  expect(await db.switchOver(primary)).toMatchObject({
+    accepted: false,
+    message: expect.stringMatching(/is the primary/),
+  });
+  expect(await db.switchOver(standbys[1])).toMatchObject({ accepted: true });
+  await db.until("the Service has moved", async () => (await routedTo()) === standbys[1]);
+  await clients.intact();
+  expect(await db.log(primary)).not.toMatch(/next step: rewind/);
+});
+
 test(
   "the primary's node is lost while the operator is down, and the standbys fail over by themselves",
   SLOW,

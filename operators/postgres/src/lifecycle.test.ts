@@ -194,6 +194,7 @@ test(
   SLOW,
   async () => {
     const [uri, { systemId }] = [await db.uri(), await db.ready()];
+    await db.sql('create index on log (note collate "en_US.utf8")');
     await db.shell.kubectl("delete", "pgc/db");
     await db.until("the pod is gone", async () => (await db.pods()) === "");
     const record = await db.record();

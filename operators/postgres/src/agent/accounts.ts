@@ -17,6 +17,8 @@ const REPAIR_FUNCTIONS: readonly string[] = [
 export async function ensureAccounts(session: Session, credentials: Credentials): Promise<void> {
   await ensureRole(session, REPLICATOR, "login replication", credentials["replicator-password"]);
   await session.rows(`grant execute on function ${REPAIR_FUNCTIONS.join(", ")} to ${REPLICATOR}`);
+  const reserving = await session.rows("select from pg_roles where rolname = 'pg_use_reserved_connections'");
+  if (reserving.length > 0) await session.rows(`grant pg_use_reserved_connections to ${REPLICATOR}`);
   await ensureRole(session, APP, "login", credentials["app-password"]);
   const databases = await session.rows("select from pg_database where datname = $1", APP);
   if (databases.length === 0) await session.rows(`create database ${APP} owner ${APP} template template0`);

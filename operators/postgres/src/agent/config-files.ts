@@ -7,7 +7,8 @@ import { renderIdent } from "../config/hba.ts";
 import type { Parameters } from "../config/postgresql-conf.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 
-type FileName = "postgresql.conf" | "pg_hba.conf" | "pg_ident.conf" | "tls.crt" | "tls.key" | "ca.crt" | "pgpass";
+type FileName =
+  "postgresql.conf" | "upgrade.conf" | "pg_hba.conf" | "pg_ident.conf" | "tls.crt" | "tls.key" | "ca.crt" | "pgpass";
 
 /** The server's configuration and keys. They lie in memory beside its socket, so no clone or snapshot has them. */
 export class ConfigFiles {

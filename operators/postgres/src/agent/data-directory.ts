@@ -4,20 +4,18 @@ import { join } from "node:path";
 import { SUPERUSER } from "../api/names.ts";
 import type { Upstream } from "../protocol/situation.ts";
 import { slotName } from "../protocol/slots.ts";
-import { writeDurably } from "./durable.ts";
+import type { Programs } from "./programs.ts";
 import type { Parts, Turn } from "./role.ts";
 import { askSource, primaryConninfo } from "./source.ts";
-import { dataIn, STANDBY_SIGNAL } from "./volume.ts";
+import { dataIn, makeStandby } from "./volume.ts";
 
-export async function initialize({ volume, programs, signal }: Parts): Promise<void> {
-  const flags = ["--data-checksums", "--encoding=UTF8", "--locale=C.UTF-8", "--auth=reject", "--no-instructions"];
-  await volume.replaceData(async (dir) => {
-    await programs.run("initdb", ["--pgdata", dir, "--username", SUPERUSER, ...flags], signal);
-  });
+export function initialize({ volume, programs, signal }: Parts): Promise<void> {
+  return volume.replaceData((dir) => initdb(programs, dir, signal));
 }
 
-export function makeStandby(dir: string): Promise<void> {
-  return writeDurably(join(dir, STANDBY_SIGNAL), "");
+export async function initdb(programs: Programs, dir: string, signal: AbortSignal): Promise<void> {
+  const flags = ["--data-checksums", "--encoding=UTF8", "--locale=C.UTF-8", "--auth=reject", "--no-instructions"];
+  await programs.run("initdb", ["--pgdata", dir, "--username", SUPERUSER, ...flags], signal);
 }
 
 /** Data that the member already has stays until the copy is complete. The server must be stopped. */

@@ -2,10 +2,8 @@
 // that holds the first half keeps asking for the second, at a position that the new timeline may not reach for days.
 import { open, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Position, segmentStart } from "../protocol/wal.ts";
+import { PAGE_BYTES, type Position, segmentStart } from "../protocol/wal.ts";
 import { syncFolder } from "./durable.ts";
-
-const PAGE_BYTES: bigint = 8192n;
 
 /** @param wanted the end of the bytes that recovery is waiting for */
 export function endsInHalfRecord({ lsn }: Position, wanted: bigint | undefined): boolean {

@@ -3,14 +3,15 @@ import { join } from "node:path";
 import { standbyFloors } from "../config/standby-floors.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import { isAttended, NOBODY, standbyNames } from "../protocol/quorum.ts";
-import type { CatalogState } from "../protocol/report.ts";
+import type { CatalogState, Problem } from "../protocol/report.ts";
 import type { Mode, Running } from "../protocol/situation.ts";
 import type { Position } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
-import { collationOf, collationProblem } from "./collation.ts";
+import { COLLATION_QUERY, collationProblem } from "./collation.ts";
 import { cutHalfRecord, endsInHalfRecord } from "./half-record.ts";
 import { ensurePoolerAccount } from "./pooler-account.ts";
 import type { Postmaster } from "./postmaster.ts";
+import { gatherStatistics } from "./preparation.ts";
 import { endOfWal, type Flock, promote, tendStandbys } from "./primary.ts";
 import { Pulse } from "./pulse.ts";
 import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
@@ -19,11 +20,13 @@ import type { Session } from "./session.ts";
 import { finalPosition, keepWalForPeers, recoveryOf, standbyParameters } from "./standby.ts";
 import { Steward } from "./steward.ts";
 import { forgetTimelines, knownTimelines } from "./timelines.ts";
+import { dropUnfinishedForks } from "./unfinished-fork.ts";
 
 /** The seconds for which a primary may fail to write WAL, while it serves and while it shuts down. */
 const STALLED_AFTER = { serving: 5, stopping: 30 } as const;
 /** Longer than recovery sleeps before it looks for WAL again. */
 const UNSURE_MS = 1500;
+const RETRY_MS = 60_000;
 const SHORT_RUN_MS = 30_000;
 const BROKEN_AFTER = { shortRuns: 4, pleasForWal: 10 } as const;
 
@@ -34,6 +37,9 @@ interface Run {
   mode: Mode;
   stopping?: boolean;
   collation?: string;
+  /** The verdict on that collation, and what it was reached under. */
+  fitness?: { readonly under: string; readonly problem: Problem | undefined };
+  statistics?: "gathering" | "gathered" | undefined;
   accounts?: Credentials;
   pulse?: Pulse;
   steward?: Steward;
@@ -71,6 +77,16 @@ export class Instance {
     return this.#run?.mode.open === true && !this.#run.stopping && !this.stalled;
   }
 
+  get postmaster(): Postmaster | undefined {
+    return this.#run?.postmaster;
+  }
+
+  /** Ends the sessions of a primary of an earlier term, without touching its disk. */
+  depose(term: number): void {
+    const run = this.#run;
+    if (run?.mode.as === "primary" && run.mode.term < term) void run.postmaster.stop("immediate");
+  }
+
   /** Whether it is a primary that admits clients. */
   get serving(): boolean {
     return this.open && this.#run?.mode.as === "primary";
@@ -90,7 +106,7 @@ export class Instance {
     return this.#shortRuns >= BROKEN_AFTER.shortRuns || (postmaster?.pleasForWal ?? 0) >= BROKEN_AFTER.pleasForWal;
   }
 
-  /** For data that is about to be replaced. */
+  /** For data that is about to be replaced, or that is not to blame. */
   forgive(): void {
     this.#shortRuns = 0;
   }
@@ -108,6 +124,7 @@ export class Instance {
     const closed = { ...mode, open: false };
     try {
       await forgetTimelines(volume.dataDir);
+      if (mode.as === "standby") await dropUnfinishedForks(volume.dataDir, await this.#segmentBytes());
       const postmaster = await server.start(await this.#wanted(closed, turn));
       this.#run = { postmaster, mode: closed, startedAt: clock.monotonic() };
     } catch (error) {
@@ -133,10 +150,13 @@ export class Instance {
     // It is the checkpointer that turns waiting on, and a checkpoint shows that it has read the setting.
     if (namesFor(mode) && !run.waiting) await session.rows("checkpoint");
     run.waiting = namesFor(mode) !== "";
-    run.collation ??= await collationOf(session);
+    run.collation ??= (await session.row<{ collation: string }>(COLLATION_QUERY)).collation;
     const { collation } = run;
+    const under = [mode.as, turn.record.collation, turn.plan.acceptCollation].join();
+    if (run.fitness?.under !== under)
+      run.fitness = { under, problem: await collationProblem(collation, turn, run.postmaster) };
     const facts = await server.review(session);
-    const seen = { mode, answers: true, collation, unfit: collationProblem(collation, turn), facts };
+    const seen = { mode, answers: true, collation, unfit: run.fitness.problem, facts };
     if (mode.as === "primary") return { ...seen, ...(await this.#asPrimary(run, mode, session, turn)) };
 
     if (!mode.upstream)
@@ -213,7 +233,21 @@ export class Instance {
     if (run.attendedAt === undefined || !mode.quorum || isAttended(mode.quorum, flock.followers)) run.attendedAt = now;
     run.steward ??= new Steward(run.postmaster, clock);
     const catalog = mode.open ? run.steward.tend(turn.credentials) : undefined;
-    return { ...flock, catalog, mark: run.mark, unattendedMs: now - run.attendedAt, mustRestart: server.lowersFloor };
+    if (mode.open && turn.record.unanalyzed && !run.statistics) {
+      run.statistics = "gathering";
+      void gatherStatistics(run.postmaster).then(
+        () => Object.assign(run, { statistics: "gathered" }),
+        () => clock.after(RETRY_MS, () => Object.assign(run, { statistics: undefined })),
+      );
+    }
+    return {
+      ...flock,
+      catalog,
+      analyzed: run.statistics === "gathered",
+      mark: run.mark,
+      unattendedMs: now - run.attendedAt,
+      mustRestart: server.lowersFloor,
+    };
   }
 
   /** Returns false if it had to stop the server, whose next start then leaves no doubt. */
@@ -235,8 +269,7 @@ export class Instance {
     }
     if (!run.position && endsInHalfRecord(found, run.postmaster.wantedWal)) {
       await this.stop("fast");
-      const segmentBytes = BigInt((await this.#controlData()).get("Bytes per WAL segment") ?? Number.NaN);
-      await cutHalfRecord(volume.dataDir, found, segmentBytes);
+      await cutHalfRecord(volume.dataDir, found, await this.#segmentBytes());
       return false;
     }
     run.position = found;
@@ -251,6 +284,10 @@ export class Instance {
     const control = await this.#controlData();
     const own = standbyParameters(this.#parts, turn, mode.upstream);
     return { ...base, role: (owners) => ({ ...standbyFloors(owners, control), ...own }) };
+  }
+
+  async #segmentBytes(): Promise<bigint> {
+    return BigInt((await this.#controlData()).get("Bytes per WAL segment") ?? Number.NaN);
   }
 
   async #controlData(): Promise<ReadonlyMap<string, string>> {

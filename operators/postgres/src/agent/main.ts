@@ -2,24 +2,26 @@ import { fileURLToPath } from "node:url";
 import { createLogger, messageOf } from "trimtab";
 import { PATHS } from "../api/paths.ts";
 import { install } from "./install.ts";
+import { keepPrograms } from "./old-programs.ts";
 import { runAgent } from "./run.ts";
 
-async function main(command: string | undefined): Promise<number> {
+async function main([command, major]: readonly string[]): Promise<number> {
   if (command === "install") await install(fileURLToPath(import.meta.url), PATHS.tools);
+  else if (command === "keep") await keepPrograms(Number(major));
   else if (command === "run") {
     const stopping = new AbortController();
     // The stock images ask to be stopped by SIGINT.
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stopping.abort());
     await runAgent(createLogger(), stopping.signal);
   } else {
-    process.stderr.write("Usage: agent install|run\n");
+    process.stderr.write("Usage: agent install|keep MAJOR|run\n");
     return 2;
   }
   return 0;
 }
 
 try {
-  process.exit(await main(process.argv[2]));
+  process.exit(await main(process.argv.slice(2)));
 } catch (error) {
   process.stderr.write(`error: ${messageOf(error)}\n`);
   process.exit(1);

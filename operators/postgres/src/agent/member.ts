@@ -2,18 +2,22 @@ import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
 import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import { upstreamIn } from "../protocol/following.ts";
+import { isHandingOver } from "../protocol/leading.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
 import { type ClusterRecord, isSameMember, isSameStage, leaderOf, recordIn } from "../protocol/record.ts";
-import { type Data, lagsOf, type MemberState, type Problem, type Report } from "../protocol/report.ts";
+import { lagsOf, type MemberState, type Preparation, type Problem, type Report } from "../protocol/report.ts";
 import type { Action, Situation } from "../protocol/situation.ts";
 import { isActive, newestRecord, nextStep, staleRecord } from "../protocol/step.ts";
 import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
-import { clone, initialize, makeStandby, rewind } from "./data-directory.ts";
+import { clone, initialize, rewind } from "./data-directory.ts";
 import { type Inspection, Instance } from "./instance.ts";
+import { upgradeData } from "./pg-upgrade.ts";
+import { prepare } from "./preparation.ts";
 import type { Parts, Turn } from "./role.ts";
 import { askSource } from "./source.ts";
 import { type Identity, Voice } from "./voice.ts";
+import type { Contents } from "./volume.ts";
 
 export interface MemberOptions {
   readonly identity: Identity;
@@ -41,13 +45,18 @@ const HURRY_MS = 5000;
 const ARRIVAL_MS = 3000;
 /** A watch may lag, but not for this long. */
 const STALE_AFTER_MS = 30_000;
+/** Well within the pod's grace period, which must also cover a shutdown. */
+const HANDOVER_MS = 60_000;
+const PREPARE_AGAIN_MS = 30_000;
+/** Room for two more WAL files. */
+const LEAST_FREE_BYTES: number = 32 * 2 ** 20;
 
 /** The agent's loop: look, ask the protocol for the next step, and carry it out. */
 export class Member {
   readonly #options: MemberOptions;
   readonly #instance: Instance;
   readonly #voice: Voice;
-  #data: Data | undefined;
+  #contents: Contents = { data: undefined, spares: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
   #stageSince: number;
   #leaseCurrentAt: number;
@@ -56,6 +65,10 @@ export class Member {
   #gone: boolean = false;
   /** The term in which a copy replaced broken data. Another would cure nothing. */
   #mendedIn: number | undefined;
+  /** Set while its pod is being deleted. It lets the agent end. */
+  #release: (() => void) | undefined;
+  #upgradeFailure: { readonly term: number; readonly message: string } | undefined;
+  #prepared: { readonly under: string; readonly at: number; readonly verdict: Preparation } | undefined;
 
   constructor(options: MemberOptions) {
     const { parts, bell } = options;
@@ -73,10 +86,22 @@ export class Member {
     return this.#instance.open && this.#last.problem?.reason !== "NotStreaming" && !this.#options.parts.signal.aborted;
   }
 
+  /** Resolves once this member is not the primary, or cannot make way for another. */
+  handOver(): Promise<void> {
+    const { parts, bell } = this.#options;
+    if (!this.#instance.serving) return Promise.resolve();
+    return new Promise((resolve) => {
+      this.#release = resolve;
+      parts.clock.after(HANDOVER_MS, resolve);
+      bell.ring();
+    });
+  }
+
   /** Runs until the signal aborts. A primary then gives its standbys all WAL, and tells them to elect another. */
   async run(): Promise<void> {
     const silence = new AbortController();
     const speaking = this.#voice.run(silence.signal);
+    void this.#watchForSuccessor();
     // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
     let stopping: Promise<void> | undefined;
     this.#options.parts.signal.addEventListener("abort", () => {
@@ -90,6 +115,15 @@ export class Member {
     await speaking;
   }
 
+  /** The loop of a primary whose disk hangs can be stuck, while its clients go on reading old data. */
+  async #watchForSuccessor(): Promise<void> {
+    const { clock, signal } = this.#options.parts;
+    while (!signal.aborted) {
+      if (this.#instance.stalled) this.#instance.depose(this.#latestTerm());
+      await sleep(clock, PACE_MS.resting, signal).catch(() => {});
+    }
+  }
+
   async #loop(): Promise<void> {
     const { parts, bell, log } = this.#options;
     for (let failures = 0; !parts.signal.aborted; ) {
@@ -100,7 +134,10 @@ export class Member {
       } catch (error) {
         if (parts.signal.aborted) return;
         log.warn(messageOf(error));
-        this.#hold({ reason: "Failing", message: messageOf(error) });
+        this.#release?.();
+        const full = await this.#fullDisk();
+        if (full) this.#instance.forgive();
+        this.#hold(full ?? { reason: "Failing", message: messageOf(error) });
         // The bell rings for every exit of the server, so it cannot pace one that fails at each start.
         const pauseMs = backoffMs({ firstMs: 250, capMs: 10_000 }, ++failures);
         await this.#withinTerm(this.#latestTerm(), (signal) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
@@ -111,9 +148,10 @@ export class Member {
   /** Gives how long to pause before the next. */
   async #step(): Promise<number> {
     const { identity, parts, view, log } = this.#options;
-    this.#data = await parts.volume.inspect();
+    this.#contents = await parts.volume.inspect();
     const { lease } = view;
     if (!lease) {
+      this.#release?.();
       const message = `Lease ${childNames(identity.cluster).record} does not exist`;
       this.#hold({ reason: RECORD_MISSING, message }, parts.volume.state.record);
       return PACE_MS.resting;
@@ -121,6 +159,10 @@ export class Member {
     const look = await this.#look(lease);
     const { situation } = look;
     this.#voice.speak(situation, situation.server?.needed);
+    if (this.#release && situation.self.leaving && (this.#cutOff || !isHandingOver(situation))) {
+      this.#release();
+      return PACE_MS.resting;
+    }
     const action = nextStep(situation);
     if (parts.signal.aborted) return 0;
     if (action.do !== "rest" && action.do !== "swap") log.info(`next step: ${action.do}`, detailOf(action));
@@ -151,7 +193,9 @@ export class Member {
 
     const now = parts.clock.monotonic();
     if (newestRecord(record, promised, []) === record) this.#leaseCurrentAt = now;
-    const self = { ...who, data: this.#data, lineage, promised, broken };
+    const upgradeFailure = this.#upgradeFailure?.term === promised?.term ? this.#upgradeFailure?.message : undefined;
+    const leaving = this.#release !== undefined;
+    const self = { ...who, ...this.#contents, lineage, promised, broken, leaving, upgradeFailure };
     const seen = { peers: this.#voice.heard, server, source, waitedMs: now - this.#stageSince };
     return { situation: { self, lease: record, policy: orders.plan, ...seen }, lease, orders, turn, refusal };
   }
@@ -184,7 +228,13 @@ export class Member {
         this.#report({ state: "Initializing" });
         return initialize(parts);
       case "demote":
-        return makeStandby(volume.dataDir);
+        return volume.demote();
+      case "discard":
+        return volume.discard(action.major);
+      case "unlink":
+        return volume.unlink();
+      case "upgrade":
+        return this.#upgrade(action, turnOf(look));
       case "run":
         return this.#instance.run(action.mode, turnOf(look));
       case "stop":
@@ -214,16 +264,49 @@ export class Member {
     if (look.situation.self.broken) this.#mendedIn = upstream.term;
   }
 
-  /** Long work is given up when its term ends, since the election may need this member. */
-  async #withinTerm(term: number, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  async #upgrade(target: Action & { do: "upgrade" }, turn: Turn): Promise<void> {
+    const { term } = turn.record;
+    this.#report({ state: "Upgrading" });
+    await this.#stop("fast");
+    await this.#withinTerm(term, (signal) =>
+      upgradeData({ ...this.#options.parts, signal }, turn, target).catch((error: unknown) => {
+        if (!signal.aborted) this.#upgradeFailure = { term, message: messageOf(error) };
+        throw error;
+      }),
+    );
+  }
+
+  /** It runs in the loop, because `pg_upgrade` would start a server of its own on data that it finds stopped. */
+  async #prepare({ turn, orders }: Look): Promise<Preparation | undefined> {
+    const { identity, parts } = this.#options;
+    const run = this.#instance.postmaster;
+    if (!turn || !run || turn.record.upgrade || turn.record.failedUpgrade) return undefined;
+    if (turn.plan.major <= turn.record.system.major || !identity.majors.includes(turn.plan.major)) return undefined;
+    const under = `${turn.record.term}/${orders.revision}`;
+    const last = this.#prepared;
+    if (last?.under === under && parts.clock.monotonic() - last.at < PREPARE_AGAIN_MS) return last.verdict;
+    const verdict = await this.#withinTerm(turn.record.term, (signal) => prepare({ ...parts, signal }, turn, run));
+    this.#prepared = { under, at: parts.clock.monotonic(), verdict };
+    return verdict;
+  }
+
+  async #fullDisk(): Promise<Problem | undefined> {
+    const free = await this.#options.parts.volume.freeBytes().catch(() => LEAST_FREE_BYTES);
+    return free < LEAST_FREE_BYTES
+      ? { reason: "DiskFull", message: "its volume is full. Raise storageSize" }
+      : undefined;
+  }
+
+  /** Long work is given up when its term ends, since the election may need this member, or when its pod is deleted. */
+  async #withinTerm<T>(term: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const { clock, signal } = this.#options.parts;
     const overtaken = new AbortController();
     const watch = (): void => {
-      if (this.#latestTerm() > term) overtaken.abort();
+      if (this.#latestTerm() > term || this.#release) overtaken.abort();
       else cancel = clock.after(PACE_MS.starting, watch);
     };
     let cancel = clock.after(PACE_MS.starting, watch);
-    await work(AbortSignal.any([signal, overtaken.signal])).finally(() => cancel());
+    return work(AbortSignal.any([signal, overtaken.signal])).finally(() => cancel());
   }
 
   #latestTerm(): number {
@@ -235,14 +318,16 @@ export class Member {
     }
   }
 
-  #rest({ state, problem }: Action & { do: "rest" }, { situation, orders, refusal }: Look): void {
+  async #rest({ state, problem }: Action & { do: "rest" }, look: Look): Promise<void> {
+    const { situation, orders, refusal } = look;
     const { identity, parts } = this.#options;
     const { facts, followers, mustRestart, catalog } = situation.server ?? {};
     const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
     const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;
     this.#report({
       state,
-      problem: stale ? staleRecord(identity.cluster) : explained,
+      problem: stale ? staleRecord(identity.cluster) : ((await this.#fullDisk()) ?? explained),
+      prepared: state === "Serving" || state === "Streaming" ? await this.#prepare(look) : undefined,
       followers: followers && lagsOf(followers),
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
@@ -261,7 +346,7 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
-    onReport({ format: 1, data: this.#data, incarnation, term, ...report });
+    onReport({ format: 1, data: this.#contents.data, incarnation, term, ...report });
   }
 }
 

@@ -3,14 +3,12 @@ import { chmod, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { systemClock } from "trimtab";
 import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
-import { parseLsn } from "../protocol/wal.ts";
+import { pleaForWal } from "../config/log.ts";
 import { ProgramError, type Programs } from "./programs.ts";
 import { Session } from "./session.ts";
 
 const KEPT_LINES = 30;
 const ORPHANS_MS = 10_000;
-const PLEA_FOR_WAL: RegExp =
-  /LOG: {2}(?:00000: )?waiting for WAL to become available at ([0-9A-F]{1,8}\/[0-9A-F]{1,8})$/;
 const QUIET: string = "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic";
 
 export interface PostmasterOptions {
@@ -42,10 +40,10 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
-      const wanted = PLEA_FOR_WAL.exec(line)?.[1];
-      if (wanted) {
+      const wanted = pleaForWal(line);
+      if (wanted !== undefined) {
         this.pleasForWal++;
-        this.#wantedWal = parseLsn(wanted);
+        this.#wantedWal = wanted;
       }
       onLine(line);
     });
@@ -127,6 +125,12 @@ export class Postmaster {
     } finally {
       session.close();
     }
+  }
+
+  /** The databases that take connections. */
+  async databases(): Promise<string[]> {
+    const sql = "select datname as name from pg_database where datallowconn and datconnlimit <> -2 order by 1";
+    return (await this.aside<{ name: string }>(sql)).map(({ name }) => name);
   }
 
   disconnect(): void {

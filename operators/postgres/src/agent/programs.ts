@@ -1,35 +1,67 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { programsOf } from "../api/paths.ts";
 
-/** PostgreSQL's programs, as the image has them. */
+type Environment = Readonly<Record<string, string>>;
+
+interface RunOptions {
+  readonly cwd?: string;
+  readonly input?: string;
+  readonly env?: Environment;
+}
+
+/** PostgreSQL's programs of one major, as the pod has them. */
 export class Programs {
-  readonly #bin: string;
+  readonly #major: () => number;
+  readonly #env: Environment;
 
-  constructor(bin: string) {
-    this.#bin = bin;
+  constructor(major: () => number, env: Environment) {
+    this.#major = major;
+    this.#env = env;
+  }
+
+  get bin(): string {
+    return join(programsOf(this.#major()).lib, "bin");
+  }
+
+  of(major: number): Programs {
+    return new Programs(() => major, this.#env);
   }
 
   /** Starts a program, and passes on each line that it writes to its standard error. */
-  start(name: string, args: readonly string[], onLine: (line: string) => void, signal?: AbortSignal): ChildProcess {
+  start(name: string, args: readonly string[], onLine: (line: string) => void, options?: SpawnOptions): ChildProcess {
     // Their messages are read here, so they must not be translated.
-    const env = { ...process.env, LC_ALL: "C" };
-    const child = spawn(join(this.#bin, name), args, { env, cwd: "/", stdio: ["ignore", "pipe", "pipe"], signal });
-    createInterface({ input: child.stderr }).on("line", onLine);
+    const env = { ...process.env, ...this.#env, LC_ALL: "C", ...options?.env };
+    const child = spawn(join(this.bin, name), args, { cwd: "/", stdio: ["ignore", "pipe", "pipe"], ...options, env });
+    // PostgreSQL indents what follows a line feed in a message. It leaves a carriage return as it is, so that ends no line.
+    let rest = "";
+    child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
+      const lines = chunk.split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? "";
+      for (const line of lines) onLine(line);
+    });
+    child.stderr?.on("end", () => rest && onLine(rest));
     return child;
   }
 
-  /** Runs a program to its end, and gives its standard output. */
-  async run(name: string, args: readonly string[], signal?: AbortSignal): Promise<string> {
+  /** Runs a program to its end, and gives its standard output. An abort ends the processes that it has forked too. */
+  async run(name: string, args: readonly string[], signal?: AbortSignal, options: RunOptions = {}): Promise<string> {
+    signal?.throwIfAborted();
+    const { input = "", ...rest } = options;
     const lines: string[] = [];
-    const child = this.start(name, args, (line) => lines.push(line), signal);
+    const child = this.start(name, args, (line) => lines.push(line), { ...rest, stdio: "pipe", detached: true });
+    child.stdin?.on("error", () => {}).end(input);
     let output = "";
     child.stdout?.on("data", (chunk) => {
       output += chunk;
     });
-    const [code] = await once(child, "close");
-    if (code !== 0) throw new ProgramError(name, lines);
+    const abort = (): void => void (child.pid && signalProcess(-child.pid, "SIGKILL"));
+    signal?.addEventListener("abort", abort);
+    const [code] = await once(child, "close").finally(() => signal?.removeEventListener("abort", abort));
+    signal?.throwIfAborted();
+    if (code !== 0) throw new ProgramError(name, lines, output);
     return output;
   }
 
@@ -40,11 +72,21 @@ export class Programs {
   }
 }
 
+/** Returns false if there is no such process. */
+export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
 export class ProgramError extends Error {
   /** The program's own words, without the times and process ids that would make each failure look new. */
   readonly complaint: string;
+  readonly output: string;
 
-  constructor(name: string, lines: readonly string[]) {
+  constructor(name: string, lines: readonly string[], output: string = "") {
     const fatal = lines.findIndex((line) => /\b(FATAL|PANIC): {2}(?!the database system is)/.test(line));
     const complaint = (fatal < 0 ? lines.slice(-4) : lines.slice(Math.max(0, fatal - 3), fatal + 2))
       .map((line) => line.replace(/^.*?\b[A-Z]{3,9}: {2}/, "").replace(/ in file ".*" line \d+$/, ""))
@@ -53,5 +95,6 @@ export class ProgramError extends Error {
       .slice(0, 600);
     super(`${name} failed: ${complaint}`);
     this.complaint = complaint;
+    this.output = output;
   }
 }

@@ -5,11 +5,13 @@ import { connect } from "trimtab/client";
 import { PersistentVolumeClaim } from "trimtab/kinds";
 import type { AgentVariable } from "../api/environment.ts";
 import { claimName } from "../api/names.ts";
-import { PATHS } from "../api/paths.ts";
+import { PATHS, programsOf } from "../api/paths.ts";
+import { MAJORS } from "../api/versions.ts";
 import { Bell } from "./bell.ts";
 import { ClusterView } from "./cluster-view.ts";
 import { ConfigFiles } from "./config-files.ts";
 import { Member } from "./member.ts";
+import { borrowLibraries } from "./old-programs.ts";
 import { serveProbes } from "./probes.ts";
 import { Programs } from "./programs.ts";
 import { Reporter } from "./reporter.ts";
@@ -23,11 +25,20 @@ function variable(name: AgentVariable): string {
   return value;
 }
 
-/** Runs this pod's member until the signal aborts, and then shuts PostgreSQL down. */
-export async function runAgent(log: Logger, signal: AbortSignal): Promise<void> {
+/** Runs this pod's member until it is told to end. It then hands over if it is the primary, and shuts PostgreSQL down. */
+export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> {
   const [cluster, name, namespace] = [variable("CLUSTER_NAME"), variable("POD_NAME"), variable("POD_NAMESPACE")];
-  const identity = { cluster, name, address: variable("POD_IP"), major: Number(variable("POSTGRES_MAJOR")) };
+  const major = Number(variable("POSTGRES_MAJOR"));
+  const postgresOf = (each: number): string => join(programsOf(each).lib, "bin", "postgres");
+  const majors = MAJORS.filter((each) => existsSync(postgresOf(each)));
+  const identity = { cluster, name, address: variable("POD_IP"), majors };
   let member: Member | undefined;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  ending.addEventListener("abort", async () => {
+    await member?.handOver();
+    stopping.abort();
+  });
   serveProbes(() => member?.ready ?? false);
 
   const client = await connect({ userAgent: "trimtab-postgres-agent", fieldManager: "agent", timeoutMs: 5000, log });
@@ -48,9 +59,8 @@ export async function runAgent(log: Logger, signal: AbortSignal): Promise<void> 
   };
 
   const serve = async (): Promise<void> => {
-    const bin = `/usr/lib/postgresql/${identity.major}/bin`;
     await persist("WrongImage", async () => {
-      if (!existsSync(join(bin, "postgres"))) throw new Error(`its image has no ${bin}/postgres. Correct spec.image`);
+      if (!majors.includes(major)) throw new Error(`its image has no ${postgresOf(major)}. Correct spec.image`);
     });
     await persist("VolumeUnavailable", async () => {
       if (!(await lockVolume(PATHS.volume))) throw new Error("an earlier pod still uses its volume");
@@ -62,8 +72,9 @@ export async function runAgent(log: Logger, signal: AbortSignal): Promise<void> 
     const bell = new Bell(clock, signal);
     const view = new ClusterView(surroundings, cluster, bell.ring);
     await view.start(signal);
-    const volume = new Volume(PATHS.volume, identity.major, claim.metadata.uid);
-    const tools = { programs: new Programs(bin), files: new ConfigFiles(PATHS.sockets), volume, clock };
+    const volume = new Volume(PATHS.volume, major, claim.metadata.uid);
+    const programs = new Programs(() => volume.major, await borrowLibraries());
+    const tools = { programs, files: new ConfigFiles(PATHS.sockets), volume, clock };
     const onLine = (line: string): void => void process.stderr.write(`${line}\n`);
     const server = new Server({ ...tools, onLine, onExit: bell.ring });
     const parts = { ...tools, namespace, server, signal };

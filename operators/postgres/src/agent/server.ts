@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { type Clock, messageOf, sleep } from "trimtab";
+import { defaultsOfMajor } from "../config/defaults.ts";
 import { closedHba, openHba } from "../config/hba.ts";
+import { logParameters } from "../config/log.ts";
 import { mergeParameters, type Parameters, renderConf } from "../config/postgresql-conf.ts";
 import { isReserved } from "../config/reserved.ts";
 import { lowersFloor } from "../config/standby-floors.ts";
@@ -161,8 +163,9 @@ export class Server {
   }
 
   #confFor({ plan, role }: Wanted, parameters: Parameters): Parameters {
-    const owners = mergeParameters(plan.defaults, parameters);
-    return mergeParameters(owners, this.#options.files.fixedParameters, role(owners));
+    const { files, volume } = this.#options;
+    const owners = mergeParameters(defaultsOfMajor(volume.major), plan.defaults, parameters);
+    return mergeParameters(owners, files.fixedParameters, logParameters(owners), role(owners));
   }
 
   async #vetForStartup(wanted: Wanted): Promise<void> {

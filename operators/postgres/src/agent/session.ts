@@ -1,7 +1,7 @@
 import pg from "pg";
 
 /** Whatever the owner's parameters say, the agent's statements run, wait for no standby and stay out of the log. */
-const SESSION_OPTIONS: string = [
+export const SESSION_OPTIONS: string = [
   "search_path=pg_catalog",
   "synchronous_commit=local",
   "default_transaction_read_only=off",

@@ -8,7 +8,7 @@ import type { ClusterView } from "./cluster-view.ts";
 import { Peers, TICK_MS } from "./peers.ts";
 import type { Parts } from "./role.ts";
 
-export type Identity = Pick<Self, "cluster" | "name" | "address" | "major">;
+export type Identity = Pick<Self, "cluster" | "name" | "address" | "majors">;
 
 export interface VoiceOptions {
   readonly identity: Identity;

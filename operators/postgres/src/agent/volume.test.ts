@@ -16,7 +16,7 @@ const fill = (id: bigint) => async (dir: string) => {
   writeFileSync(join(dir, "PG_VERSION"), "16\n");
   writeFileSync(join(dir, "global/pg_control"), new BigUint64Array([id]));
 };
-const idOn = async (major = 16) => (await new Volume(root, major, "claim").inspect())?.system.id;
+const idOn = async (major = 16) => (await new Volume(root, major, "claim").inspect()).data?.system.id;
 
 test("a copy that fails leaves the old data, and one that a crash left behind is no data", async () => {
   const volume = new Volume(root, 16, "claim");

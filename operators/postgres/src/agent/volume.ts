@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { chmod, mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { chmod, mkdir, readdir, readFile, rm, statfs } from "node:fs/promises";
 import { endianness } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -9,7 +9,7 @@ import type { Parameters } from "../config/postgresql-conf.ts";
 import { parametersSchema } from "../protocol/plan.ts";
 import { type ClusterRecord, recordSchema } from "../protocol/record.ts";
 import type { Data } from "../protocol/report.ts";
-import type { Lineage } from "../protocol/situation.ts";
+import { LINEAGES, type Lineage, type Spare } from "../protocol/situation.ts";
 import { parseStored } from "../protocol/stored.ts";
 import { renameDurably, syncFolder, writeDurably } from "./durable.ts";
 
@@ -22,6 +22,8 @@ export interface VolumeState {
   /** The last record that this member acted on, with its term and its collation versions. */
   readonly record?: ClusterRecord | undefined;
   readonly lineage?: Lineage | undefined;
+  /** The system id of the data that `pg_upgrade` last made here. */
+  readonly made?: string | undefined;
   /** The owner's settings that PostgreSQL last accepted. */
   readonly parameters: Parameters;
   readonly hba: readonly string[];
@@ -34,30 +36,38 @@ const stateSchema: z.ZodType<VolumeState> = z.object({
   incarnation: z.string(),
   claimUid: z.string(),
   record: recordSchema.optional(),
-  lineage: z.object({ term: z.int(), as: z.enum(["leader", "follower", "rewinding", "rewound"]) }).optional(),
+  lineage: z.object({ term: z.int(), as: z.enum(LINEAGES) }).optional(),
+  made: z.string().optional(),
   parameters: parametersSchema,
   hba: z.array(z.string()),
   bootable: parametersSchema,
 });
 
-export const STANDBY_SIGNAL = "standby.signal";
+const STANDBY_SIGNAL = "standby.signal";
+const CONTROL = "global/pg_control";
+/** `pg_upgrade --link` renames the old data's control file, so that no server starts on it. */
+const LINKED_CONTROL: string = `${CONTROL}.old`;
+
+export interface Contents {
+  readonly data: Data | undefined;
+  readonly spares: readonly Spare[];
+}
 
 /**
  * A member's persistent volume: `member.json`, and `MAJOR/data` for each major version.
  * A data directory gets its name only once it is complete.
  */
 export class Volume {
-  readonly dataDir: string;
   readonly #root: string;
-  readonly #home: string;
+  readonly #imageMajor: number;
   readonly #stateFile: string;
   readonly #claimUid: string;
   #state: VolumeState | undefined;
+  #swept: boolean = false;
 
-  constructor(root: string, major: number, claimUid: string) {
+  constructor(root: string, imageMajor: number, claimUid: string) {
     this.#root = root;
-    this.#home = join(root, String(major));
-    this.dataDir = join(this.#home, "data");
+    this.#imageMajor = imageMajor;
     this.#stateFile = join(root, "member.json");
     this.#claimUid = claimUid;
   }
@@ -72,19 +82,40 @@ export class Volume {
     return this.#state?.incarnation;
   }
 
-  /** Reads the volume afresh, and gives its data directory if it has one, of whatever major. */
-  async inspect(): Promise<Data | undefined> {
+  /** The major in use is that of the promised record. */
+  get major(): number {
+    return this.#state?.record?.system?.major ?? this.#imageMajor;
+  }
+
+  get dataDir(): string {
+    return this.#path(this.major, "data");
+  }
+
+  /** Reads the volume afresh. Without a promised record, its data is that of whatever major it holds. */
+  async inspect(): Promise<Contents> {
+    const majors = await this.#majors();
+    // What a crash left half made may be what fills the volume.
+    if (!this.#swept) for (const major of majors) await clear(this.#path(major, "staging"));
+    this.#swept = true;
     await this.#loadState();
-    const replaced = join(this.#home, "replaced");
-    if (existsSync(replaced)) {
-      if (existsSync(this.dataDir)) await rm(replaced, { recursive: true });
-      else await renameDurably(replaced, this.dataDir);
+
+    let data: Data | undefined;
+    const spares: Spare[] = [];
+    for (const major of majors.sort((a, b) => Number(b === this.major) - Number(a === this.major))) {
+      const [dir, replaced] = [this.#path(major, "data"), this.#path(major, "replaced")];
+      if (existsSync(replaced)) await (existsSync(dir) ? clear(replaced) : renameDurably(replaced, dir));
+      if (!existsSync(dir) || (await readdir(dir)).length === 0) continue;
+      const linked = existsSync(join(dir, LINKED_CONTROL));
+      const found = await dataIn(dir, linked ? LINKED_CONTROL : CONTROL);
+      if (!linked && (major === this.major || (!data && !this.state.record))) data = found;
+      else spares.push({ system: found.system, linked, made: found.system.id === this.state.made });
     }
-    const others = (await readdir(this.#root)).filter((name) => /^\d+$/.test(name));
-    for (const dir of [this.dataDir, ...others.map((name) => join(this.#root, name, "data"))]) {
-      if (existsSync(dir) && (await readdir(dir)).length > 0) return dataIn(dir);
-    }
-    return undefined;
+    return { data, spares };
+  }
+
+  async freeBytes(): Promise<number> {
+    const { bavail, bsize } = await statfs(this.#root);
+    return bavail * bsize;
   }
 
   async remember(changes: Partial<Omit<VolumeState, "format" | "incarnation" | "claimUid">>): Promise<void> {
@@ -93,27 +124,54 @@ export class Volume {
   }
 
   /** Has `fill` make a data directory, and puts it in place of the present one only if that succeeds. */
-  async replaceData(fill: (dir: string) => Promise<void>): Promise<void> {
-    const [staging, replaced] = [join(this.#home, "staging"), join(this.#home, "replaced")];
-    const clear = (dir: string): Promise<void> => rm(dir, { recursive: true, force: true });
-    await clear(staging);
+  async replaceData(fill: (dir: string) => Promise<void>, major: number = this.major): Promise<void> {
+    const [dir, replaced] = [this.#path(major, "data"), this.#path(major, "replaced")];
     // What a rewind left half done is worthless, and its room may be needed.
-    if (this.#state?.lineage?.as === "rewinding" && existsSync(this.dataDir)) {
-      await renameDurably(this.dataDir, staging);
-      await clear(staging);
-    }
+    if (this.#state?.lineage?.as === "rewinding") await this.discard(major);
+    await this.withScratch(major, async (staging) => {
+      await fill(staging);
+      if (existsSync(dir)) await renameDurably(dir, replaced);
+      await renameDurably(staging, dir);
+    });
+    await clear(replaced);
+  }
+
+  /** Lends an empty directory, which is gone afterwards. */
+  async withScratch<T>(major: number, work: (dir: string) => Promise<T>): Promise<T> {
+    const staging = this.#path(major, "staging");
+    await clear(staging);
     await mkdir(staging, { recursive: true });
     await chmod(staging, 0o700);
     await syncFolder(this.#root);
-    try {
-      await fill(staging);
-    } catch (error) {
-      await clear(staging);
-      throw error;
+    return work(staging).finally(() => clear(staging));
+  }
+
+  /** The data loses its name first, so that a crash leaves no half of it. */
+  async discard(major: number): Promise<void> {
+    const [dir, staging] = [this.#path(major, "data"), this.#path(major, "staging")];
+    await clear(staging);
+    if (existsSync(dir)) await renameDurably(dir, staging);
+    await clear(staging);
+  }
+
+  /** Makes linked data usable again. No server may have run on the data that it was linked to, which must be gone. */
+  unlink(): Promise<void> {
+    return renameDurably(join(this.dataDir, LINKED_CONTROL), join(this.dataDir, CONTROL));
+  }
+
+  /** The data of an earlier major is demoted too, since an upgrade that is taken back returns to it. */
+  async demote(): Promise<void> {
+    for (const major of (await this.#majors()).filter((each) => each <= this.major).sort((a, b) => a - b)) {
+      if (existsSync(this.#path(major, "data"))) await makeStandby(this.#path(major, "data"));
     }
-    if (existsSync(this.dataDir)) await renameDurably(this.dataDir, replaced);
-    await renameDurably(staging, this.dataDir);
-    await clear(replaced);
+  }
+
+  #path(major: number, name: "data" | "staging" | "replaced"): string {
+    return join(this.#root, String(major), name);
+  }
+
+  async #majors(): Promise<number[]> {
+    return (await readdir(this.#root)).filter((name) => /^[1-9]\d$/.test(name)).map(Number);
   }
 
   async #loadState(): Promise<void> {
@@ -133,11 +191,19 @@ export class Volume {
   }
 }
 
+function clear(dir: string): Promise<void> {
+  return rm(dir, { recursive: true, force: true });
+}
+
+export function makeStandby(dir: string): Promise<void> {
+  return writeDurably(join(dir, STANDBY_SIGNAL), "");
+}
+
 /** Throws for a directory that is damaged, which must never pass for an empty one. */
-export async function dataIn(dir: string): Promise<Data> {
+export async function dataIn(dir: string, controlFile: string = CONTROL): Promise<Data> {
   const major = Number(await readFile(join(dir, "PG_VERSION"), "utf8"));
   // In every version the control file begins with the system identifier.
-  const control = await readFile(join(dir, "global", "pg_control"));
+  const control = await readFile(join(dir, controlFile));
   const id = endianness() === "LE" ? control.readBigUInt64LE() : control.readBigUInt64BE();
   return { system: { id: String(id), major }, standby: existsSync(join(dir, STANDBY_SIGNAL)) };
 }

@@ -21,6 +21,8 @@ export const RECORD_ANNOTATION: string = `${GROUP}/record`;
 export const REQUEST_ANNOTATION: string = `${GROUP}/request`;
 /** On the PostgresCluster: each new value restarts the pods, one at a time. */
 export const RESTART_ANNOTATION: string = `${GROUP}/restarted-at`;
+/** On a pod: a digest of what the owner has asked of it. */
+export const WISH_ANNOTATION: string = `${GROUP}/wish`;
 /** On the read-write Service: the term of the primary that its selector names. */
 export const TERM_ANNOTATION: string = `${GROUP}/term`;
 

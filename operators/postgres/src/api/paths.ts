@@ -1,6 +1,8 @@
 /** Where a database pod has its volumes. */
-export const PATHS: Readonly<Record<"tools" | "volume" | "sockets", string>> = {
+export const PATHS: Readonly<Record<"tools" | "old" | "volume" | "sockets", string>> = {
   tools: "/trimtab",
+  /** During a major upgrade: what is kept of the old image. */
+  old: "/trimtab-old",
   /** Not under /var/lib/postgresql, where the stock images declare a volume of their own. */
   volume: "/pgdata",
   /** Where Debian's psql looks. */
@@ -15,3 +17,8 @@ export const TOOLS: Readonly<Record<"tini" | "loader" | "libraries" | "node" | "
   node: "bin/node",
   agent: "agent.mjs",
 };
+
+/** Where an image has the programs of a major, and the files that they read. */
+export function programsOf(major: number): Readonly<Record<"lib" | "share", string>> {
+  return { lib: `/usr/lib/postgresql/${major}`, share: `/usr/share/postgresql/${major}` };
+}

@@ -18,6 +18,7 @@ test("the API server fills in defaults, and refuses a bad spec with what to writ
     ...minimal,
     storageSize: "10Gi",
     deletionPolicy: "Retain",
+    hibernate: false,
     replication: { mode: "Synchronous", whenAlone: "Continue" },
   });
   await create({
@@ -56,10 +57,16 @@ test("changes are judged against what status records as reached", async ({ clien
   await until("status is written", async () => (await client.get(PostgresCluster, name)).status?.major);
   const change = (spec) => client.patch(PostgresCluster, name, { merge: { spec } }, { dryRun: true });
 
-  for (const spec of [{ storageSize: "10240Mi" }, { version: "16.14" }, { version: "16" }, { version: "17" }]) {
+  for (const spec of [
+    { storageSize: "10240Mi" },
+    { version: "16.14" },
+    { version: "16" },
+    { version: "17" },
+    { version: "18" },
+  ]) {
     expect((await change(spec)).spec).toMatchObject(spec);
   }
   await expect(change({ storageSize: "9Gi" })).rejects.toThrow(/write at least the size in status.storageSize/);
-  await expect(change({ version: "18" })).rejects.toThrow(/the major version cannot change/);
+  await expect(change({ version: "15" })).rejects.toThrow(/cannot go back to an earlier major/);
   await expect(change({ storageClass: "fast" })).rejects.toThrow(/cannot move to another class/);
 });

@@ -2,6 +2,7 @@ import {
   boundedMap,
   defineKind,
   dnsSubdomain,
+  duration,
   immutable,
   intOrString,
   type Live,
@@ -79,9 +80,17 @@ const replication = z.object({
     .describe("With two replicas: whether commits continue on one copy, or wait, while the standby is away."),
 });
 
+const maintenanceWindow = z.object({
+  schedule: z.string().max(100).describe('When it opens, as a cron line of five fields, such as "0 2 * * sun".'),
+  duration: duration().default("1h").describe("How long it stays open."),
+  timeZone: z.string().max(64).default("UTC").describe('The zone of the schedule, such as "Europe/Berlin".'),
+});
+
 const spec = z.object({
   replicas: z.int().min(1).max(MAX_REPLICAS).describe("The number of servers: one primary, and the rest standbys."),
-  version: version.describe('The PostgreSQL version, in quotes: a major such as "17", or a minor such as "16.2".'),
+  version: version.describe(
+    'The PostgreSQL version, in quotes: a major such as "17", or a minor such as "16.2". A higher major upgrades the data.',
+  ),
   storageSize: storageSize.default("10Gi").describe("The size of each server's volume. It can grow, but not shrink."),
   storageClass: immutable(dnsSubdomain(), "volumes cannot move to another class: make a new cluster")
     .optional()
@@ -117,6 +126,9 @@ const spec = z.object({
     .optional()
     .describe("PgBouncer behind Service NAME-pooler, which holds clients through a switchover."),
   hibernate: z.boolean().default(false).describe("Stops every pod, and keeps the volumes."),
+  maintenanceWindow: maintenanceWindow
+    .optional()
+    .describe("When a new operator may restart the pods. Without it they keep their agent until you restart them."),
   resources: ResourceRequirements.optional().describe("The requests and limits of each server's pod."),
   nodeSelector: boundedMap(z.string(), z.string().max(63), 32)
     .optional()
@@ -166,7 +178,8 @@ const status = z.object({
   copies: z.int().describe("How many servers hold a commit when it returns."),
   members: z.array(member).describe("Each server."),
   version: z.string().describe("The version that the primary runs."),
-  major: z.int().describe("The major version of the data."),
+  major: z.int().describe("The major version of the data. In an upgrade it rises when writes resume."),
+  image: z.string().describe("The image in which that major last served. An upgrade takes the old programs from it."),
   systemId: z.string().describe("The identifier that initdb gave the database."),
   storageSize: quantity().describe("The size that every volume in use has reached."),
   request: z
@@ -188,8 +201,8 @@ export const PostgresCluster = defineKind({
       message: `its Services and pods carry its name: write at most ${MAX_NAME_LENGTH} lower-case letters, digits and dashes, starting with a letter`,
     },
     {
-      rule: `${celMajor("self.spec.version")} == ${celMajor("oldSelf.spec.version")} || (has(oldSelf.status) && has(oldSelf.status.major) && ${celMajor("self.spec.version")} == oldSelf.status.major)`,
-      message: "the major version cannot change: keep it, or dump the data into a new cluster",
+      rule: `${celMajor("self.spec.version")} == ${celMajor("oldSelf.spec.version")} || !has(oldSelf.status) || !has(oldSelf.status.major) || ${celMajor("self.spec.version")} >= oldSelf.status.major`,
+      message: "the data cannot go back to an earlier major: write at least the one in status.major",
       fieldPath: ".spec.version",
     },
     {

@@ -10,6 +10,9 @@ export function defaultParameters(volumeBytes: bigint): Parameters {
     // An absent standby's slot must not fill the primary's volume. The second figure is PostgreSQL's own limit.
     max_slot_wal_keep_size: atMost(2n ** 31n - 1n),
     max_wal_size: atMost(1024n),
+    // Until it has logged in, a connection can take any of the slots that are kept for the agents.
+    authentication_timeout: "10s",
+    superuser_reserved_connections: "5",
     wal_sender_timeout: "15s",
     wal_receiver_timeout: "15s",
     wal_retrieve_retry_interval: "1s",
@@ -17,4 +20,10 @@ export function defaultParameters(volumeBytes: bigint): Parameters {
     log_timezone: "UTC",
     default_text_search_config: "pg_catalog.english",
   };
+}
+
+/** The defaults that not every major knows. The agent adds them, since a pod may run either of two. */
+export function defaultsOfMajor(major: number): Parameters {
+  // Other members need a connection to rejoin, however many the clients hold.
+  return major >= 16 ? { reserved_connections: "2" } : {};
 }

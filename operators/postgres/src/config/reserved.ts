@@ -23,6 +23,7 @@ export const RESERVED_PARAMETERS: readonly string[] = [
   "listen_addresses",
   "local_preload_libraries",
   "log_destination",
+  "log_line_prefix",
   "logging_collector",
   "max_replication_slots",
   "max_wal_senders",

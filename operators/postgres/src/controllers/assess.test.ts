@@ -4,10 +4,14 @@ import { lagsOf } from "../protocol/report.ts";
 import { assess } from "./assess.ts";
 
 const plan = { replicas: 3, synchronous: true };
-const statefulSet = { metadata: { generation: 1 }, status: { observedGeneration: 1, updateRevision: "new" } };
-const seat = (ordinal, report, { template = "new", ready = true } = {}) => ({
+const statefulSet = {
+  metadata: { generation: 1 },
+  spec: { template: { metadata: { annotations: { wish: "b" } } } },
+  status: { observedGeneration: 1, updateRevision: "new" },
+};
+const seat = (ordinal, report, { template = "new", wish = "a", ready = true } = {}) => ({
   name: member(ordinal).name,
-  pod: { metadata: { labels: { "controller-revision-hash": template } } },
+  pod: { metadata: { labels: { "controller-revision-hash": template }, annotations: { wish } } },
   ready,
   report: { ...member(ordinal), term: 1, revision: "r", state: "Streaming", ...report },
 });
@@ -36,4 +40,22 @@ test("during an election there is no primary, a silent one does not serve, and n
   );
   expect([status.primary, waiting?.reason, replace]).toEqual([undefined, "FailingOver", undefined]);
   expect(status.members?.[0]).toMatchObject({ role: "Standby", state: "Waiting", ready: false });
+});
+
+test("a change that the owner did not make restarts no pod outside the window", () => {
+  const seats = (wish) => [serving, {}, {}].map((report, ordinal) => seat(ordinal, report, { template: "old", wish }));
+  const outcome = (wish, inWindow) => {
+    const { held, replace, waiting } = assess({
+      plan,
+      revision: "r",
+      record: active,
+      statefulSet,
+      seats: seats(wish),
+      inWindow,
+    });
+    return [held.length, replace?.seat.name, waiting?.reason];
+  };
+  expect(outcome("b", false)).toEqual([3, undefined, undefined]);
+  expect(outcome("b", true)).toEqual([0, "db-2", "RollingOut"]);
+  expect(outcome("a", false)).toEqual([0, "db-2", "RollingOut"]);
 });

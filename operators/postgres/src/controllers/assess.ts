@@ -7,6 +7,7 @@ import { fullCount } from "../protocol/quorum.ts";
 import { type ClusterRecord, isSameMember, quorumInForce } from "../protocol/record.ts";
 import type { Problem } from "../protocol/report.ts";
 import { nextToReplace } from "../protocol/rollout.ts";
+import { reachedSystem } from "../protocol/upgrade.ts";
 import type { Seat } from "./members.ts";
 
 /** Everything that a pass has seen of a cluster. */
@@ -17,12 +18,16 @@ export interface Seen {
   readonly record: ClusterRecord | undefined;
   readonly statefulSet: Live<typeof StatefulSet> | undefined;
   readonly seats: readonly Seat[];
+  /** Whether pods may be restarted for a change that the owner did not make. */
+  readonly inWindow: boolean;
 }
 
 export interface Assessment {
   readonly status: StatusDraft<typeof PostgresCluster>;
   /** The pod to delete now, and why. */
   readonly replace: { readonly seat: Seat; readonly why: string } | undefined;
+  /** The pods that are left as they are, though the operator would make them otherwise. */
+  readonly held: readonly string[];
   /** What only the owner can mend. */
   readonly stalled: Problem | undefined;
   /** Why the cluster is not Ready, if it is not. */
@@ -37,6 +42,7 @@ const LASTING: readonly string[] = [
   "RecordStale",
   "WrongImage",
   "CollationChanged",
+  "DiskFull",
 ];
 
 export function assess(seen: Seen): Assessment {
@@ -49,9 +55,17 @@ export function assess(seen: Seen): Assessment {
   const settled = isSettled(seen, wanted);
 
   const template = currentTemplate(seen.statefulSet);
-  const whyOutdated = ({ pod, report }: Seat): string | undefined => {
-    if (pod && template && pod.metadata.labels?.["controller-revision-hash"] !== template)
-      return "its template has changed";
+  const differs = ({ pod }: Seat): boolean =>
+    pod !== undefined && template !== undefined && pod.metadata.labels?.["controller-revision-hash"] !== template;
+  const wishes = Object.entries(seen.statefulSet?.spec.template.metadata?.annotations ?? {});
+  // A pod whose agent does not run serves nobody, and may be waiting for the very change.
+  const isHeld = ({ pod, report }: Seat): boolean =>
+    !seen.inWindow &&
+    report !== undefined &&
+    wishes.every(([key, value]) => pod?.metadata.annotations?.[key] === value);
+  const whyOutdated = (seat: Seat): string | undefined => {
+    const { report } = seat;
+    if (differs(seat) && !isHeld(seat)) return "its template has changed";
     // A restart would only show the next member what the first has already rejected.
     const pending = rejected || report?.revision !== revision ? [] : (report.pendingRestart ?? []);
     return pending.length > 0 ? `${pending.join(", ")} can change only at a start` : undefined;
@@ -68,7 +82,7 @@ export function assess(seen: Seen): Assessment {
     healthy: isHealthy(seat) && isCurrent(seat),
     outdated: whyOutdated(seat) !== undefined,
   }));
-  const next = template && record ? nextToReplace(members, settled) : undefined;
+  const next = template && record && !record.upgrade ? nextToReplace(members, settled) : undefined;
   const seat = wanted.find(({ name }) => name === next);
 
   const outdated = wanted.filter(whyOutdated);
@@ -76,6 +90,10 @@ export function assess(seen: Seen): Assessment {
   const catalog = wanted.find(({ name }) => name === record?.primary?.name)?.report?.catalog;
   const waits: (Problem | false | undefined)[] = [
     record?.election && failingOver(record),
+    record?.successor !== undefined && {
+      reason: "SwitchingOver",
+      message: `The primary makes way for ${record.successor}`,
+    },
     unwell.length > 0 && describe(unwell, outdated.length > 0),
     outdated.length > 0 && { reason: "RollingOut", message: `${namesOf(outdated)} will be restarted, one at a time` },
     !wanted.every(isCurrent) && { reason: "Configuring", message: "The servers are taking in the latest settings" },
@@ -91,6 +109,7 @@ export function assess(seen: Seen): Assessment {
   return {
     status: statusOf(record, [...wanted, ...leaving]),
     replace: seat && { seat, why: whyOutdated(seat) ?? "" },
+    held: wanted.filter((each) => differs(each) && !whyOutdated(each)).map(({ name }) => name),
     stalled: rejected
       ? { reason: "SettingsRejected", message: `${rejected}. The last accepted settings stay in force` }
       : lasting && describe([lasting], false),
@@ -162,6 +181,7 @@ function namesOf(seats: readonly Seat[]): string {
 }
 
 function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): Assessment["status"] {
+  const system = record && reachedSystem(record);
   const primary =
     record?.system && !record.election ? seats.find(({ name }) => name === record.primary?.name) : undefined;
   return {
@@ -177,11 +197,11 @@ function statusOf(record: ClusterRecord | undefined, seats: readonly Seat[]): As
       message: seat.problem?.message,
     })),
     // What status knows of the database outlives the record, and then keeps a new one from being made.
-    ...(record?.system && {
+    ...(system && {
       primary: record.election ? undefined : record.primary?.name,
       term: record.term,
-      systemId: record.system.id,
-      major: record.system.major,
+      systemId: system.id,
+      major: system.major,
       copies: 1 + Math.min(...record.quorums.map(({ count }) => count)),
     }),
     ...(primary?.report?.version && { version: primary.report.version }),

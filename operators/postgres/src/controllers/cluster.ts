@@ -14,9 +14,8 @@ import {
   StatefulSet,
 } from "trimtab/kinds";
 import { CLUSTER_LABEL, ordinalOf } from "../api/names.ts";
-import { type Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
-import { majorOf } from "../api/versions.ts";
-import { type ClusterRecord, namedMembers } from "../protocol/record.ts";
+import { PostgresCluster } from "../api/postgres-cluster.ts";
+import { namedMembers } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
 import { applyAccess } from "./access.ts";
 import { assess } from "./assess.ts";
@@ -27,9 +26,12 @@ import { readSeats } from "./members.ts";
 import { configMapFor, planFor } from "./plan.ts";
 import { applyPooler } from "./pooler.ts";
 import { ensureRecord } from "./record.ts";
+import { answerRequest } from "./requests.ts";
 import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
 import { growClaims } from "./storage.ts";
+import { advanceUpgrade, oldPrograms, withdrawUpgrade } from "./upgrade.ts";
+import { windowAt } from "./window.ts";
 import { applyWorkload, budgetFor } from "./workload.ts";
 
 /** A pod that cannot be made, placed or started. That is usual for a moment, and after that it needs the owner. */
@@ -59,38 +61,61 @@ export const postgresClusters = defineController(PostgresCluster, {
     const podsFor = (members: readonly string[]): number =>
       Math.max(spec.replicas, ...members.map((name) => ordinalOf(name) + 1));
     const running = podsFor(seats.filter(({ pod }) => pod).map(({ name }) => name));
-    const { record, problem: noRecord } = await ensureRecord(cluster, seats, running, ctx);
-    requireMajor(cluster, record, ctx.status);
+    const wanted = seats.slice(0, spec.replicas);
+    const { record: found, problem: noRecord } = await ensureRecord(cluster, seats, running, ctx);
+    const record = await answerRequest(cluster, await withdrawUpgrade(cluster, found, ctx), wanted, ctx);
+    const old = oldPrograms(cluster, record, seats, ctx.status);
+    const window = await windowAt(ctx.now(), spec.maintenanceWindow);
     // A member stays until the primary has made sure that others hold its commits, and has taken it out of the record.
     const replicas = record ? podsFor(namedMembers(record)) : running;
 
     await tendClaims(cluster, seats, ctx);
-    const growth = await growClaims(cluster, seats.slice(0, spec.replicas), ctx);
+    const growth = await growClaims(cluster, wanted, ctx);
     if (growth.reached) ctx.status.storageSize = spec.storageSize;
     const plan = planFor(cluster, ctx.status.storageSize ?? spec.storageSize);
     const configMap = await ctx.apply(ConfigMap, configMapFor(cluster, plan));
     const secrets = await applySecrets(cluster, Boolean(record?.system ?? ctx.status.systemId), ctx);
     await applyAccess(cluster, Math.max(replicas, running), ctx);
-    const standbyReady = seats.slice(0, spec.replicas).some(({ ready, report }) => ready && report?.data?.standby);
+    const standbyReady = wanted.some(({ ready, report }) => ready && report?.data?.standby);
     await applyServices(cluster, record, standbyReady, ctx);
     if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
-    const statefulSet = await applyWorkload(cluster, { replicas, agentImage }, ctx);
+    const statefulSet = await applyWorkload(cluster, { replicas: spec.hibernate ? 0 : replicas, agentImage, old }, ctx);
     const pooling = await applyPooler(
       cluster,
-      { image: agentImage, held: false, credentials: secrets.credentials },
+      {
+        image: agentImage,
+        held: !window.open && !seats.some(({ pod }) => pod?.spec?.initContainers?.[0]?.image === agentImage),
+        credentials: secrets.credentials,
+      },
       ctx,
     );
 
     const revision = revisionOf(configMap, secrets.internal);
-    const { status, replace, ...verdict } = assess({ plan, revision, record, statefulSet, seats });
+    const { status, replace, held, ...assessed } = assess({
+      plan,
+      revision,
+      record,
+      statefulSet,
+      seats,
+      inWindow: window.open,
+    });
     Object.assign(ctx.status, status, { selector: formatSelector(selectorFor(cluster)) });
+    ctx.requeueAt(secrets.renewal);
+    ctx.condition("UpdatePending", held.length > 0 ? updatePending(held, window.opensNext) : undefined);
+    if (held.length > 0 && window.opensNext) ctx.requeueAt(window.opensNext);
+    if (spec.hibernate) {
+      Object.assign(ctx.status, { primary: undefined, members: [] });
+      ctx.condition("PodsBlocked", undefined);
+      if (seats.some(({ pod }) => pod)) return ctx.wait("Hibernating", "The servers are shutting down");
+      return ctx.wait("Hibernated", "No pod runs, and the volumes are kept");
+    }
     if (replace?.seat.pod) {
       await ctx.delete(Pod, replace.seat.pod);
       ctx.event("Restarting", `Pod ${replace.seat.name} is replaced: ${replace.why}`);
     }
 
-    ctx.requeueAt(secrets.renewal);
-    const stalled = verdict.stalled ?? secrets.problem ?? growth.refused;
+    const verdict = await advanceUpgrade(cluster, record, wanted, assessed, ctx);
+    const stalled = growth.refused ?? verdict.stalled ?? secrets.problem ?? window.problem;
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
     const waiting = noRecord ?? verdict.waiting ?? growth.growing ?? pooling;
     const blocked = waiting && PODLESS.includes(waiting.reason) ? waiting : undefined;
@@ -117,10 +142,11 @@ function ownImage(): string {
   );
 }
 
-/** A new object may take up data of another major. Status records that major, which lets the spec be corrected. */
-function requireMajor({ spec }: Cluster, record: ClusterRecord | undefined, status: { major?: number }): void {
-  const major = record?.system?.major;
-  if (major === undefined || major === majorOf(spec.version)) return;
-  status.major = major;
-  throw new TerminalError("WrongMajor", `The retained data is PostgreSQL ${major}: set version to "${major}"`);
+function updatePending(
+  pods: readonly string[],
+  opensNext: Date | undefined,
+): { status: true; reason: string; message: string } {
+  const when = opensNext ? `in the window that opens at ${opensNext.toISOString()}, or ` : "";
+  const message = `The operator would now make ${pods.join(", ")} differently. They are replaced ${when}with the next change or "kubectl pgc restart"`;
+  return { status: true, reason: "RestartHeld", message };
 }

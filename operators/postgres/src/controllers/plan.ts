@@ -2,6 +2,7 @@ import { type Intent, parseQuantity, TerminalError } from "trimtab";
 import type { ConfigMap } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
+import { majorOf } from "../api/versions.ts";
 import { defaultParameters } from "../config/defaults.ts";
 import { mergeParameters } from "../config/postgresql-conf.ts";
 import { PLAN_KEY, type Plan } from "../protocol/plan.ts";
@@ -16,6 +17,7 @@ export function planFor({ spec }: Cluster, volumeSize: Cluster["spec"]["storageS
   return {
     format: 1,
     replicas: spec.replicas,
+    major: majorOf(spec.version),
     synchronous: spec.replication.mode === "Synchronous",
     continueAlone: spec.replication.whenAlone === "Continue",
     defaults: defaultParameters(parseQuantity(volumeSize)),

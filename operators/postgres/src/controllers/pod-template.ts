@@ -1,9 +1,19 @@
+import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Intent } from "trimtab";
 import type { Container, EnvVar, Probe, StatefulSet } from "trimtab/kinds";
 import type { AgentVariable } from "../api/environment.ts";
-import { childNames, DATA_VOLUME, PEER_PORT, POSTGRES_PORT, PROBE_PORT, SUPERUSER } from "../api/names.ts";
-import { PATHS, TOOLS } from "../api/paths.ts";
+import {
+  childNames,
+  DATA_VOLUME,
+  PEER_PORT,
+  POSTGRES_PORT,
+  PROBE_PORT,
+  RESTART_ANNOTATION,
+  SUPERUSER,
+  WISH_ANNOTATION,
+} from "../api/names.ts";
+import { PATHS, programsOf, TOOLS } from "../api/paths.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf, stockImage } from "../api/versions.ts";
 import { labelsFor, selectorFor } from "./labels.ts";
@@ -18,18 +28,35 @@ const confined: Container["securityContext"] = {
   capabilities: { drop: ["ALL"] },
 };
 
-/** @param agentImage the operator's own image, which holds the agent */
+/** The images that a pod takes programs from, beside that of the spec. */
+export interface Sources {
+  /** The operator's own, which holds the agent. */
+  readonly agentImage: string;
+  /** During a major upgrade: where the data's programs are. */
+  readonly old?: { readonly major: number; readonly image: string } | undefined;
+}
+
 export function podTemplateFor(
   cluster: Cluster,
-  agentImage: string,
+  { agentImage, old }: Sources,
 ): NonNullable<Intent<typeof StatefulSet>["spec"]>["template"] {
   const { spec } = cluster;
   const labelSelector = { matchLabels: selectorFor(cluster) };
   const resources = spec.resources ?? { requests: { cpu: "100m", memory: "256Mi" } };
   const tool = (name: keyof typeof TOOLS): string => posix.join(PATHS.tools, TOOLS[name]);
   const node = [tool("loader"), "--library-path", tool("libraries"), tool("node"), "--max-semi-space-size=1"];
+  const tools = { name: "tools", mountPath: PATHS.tools, readOnly: true };
+  const keeper = old && {
+    name: "keep-programs",
+    image: old.image,
+    command: [...node, tool("agent"), "keep", String(old.major)],
+    resources,
+    securityContext: confined,
+    volumeMounts: [tools, { name: "old", mountPath: PATHS.old }],
+  };
+  const kept = Object.entries(old ? { ...programsOf(old.major), system: PATHS.old } : {});
   return {
-    metadata: { labels: labelsFor(cluster) },
+    metadata: { labels: labelsFor(cluster), annotations: wishOf(cluster) },
     spec: {
       serviceAccountName: childNames(cluster.metadata.name).agent,
       enableServiceLinks: false,
@@ -51,6 +78,7 @@ export function podTemplateFor(
           securityContext: confined,
           volumeMounts: [{ name: "tools", mountPath: PATHS.tools }],
         },
+        ...(keeper ? [keeper] : []),
       ],
       containers: [
         {
@@ -69,7 +97,8 @@ export function podTemplateFor(
           securityContext: confined,
           volumeMounts: [
             { name: DATA_VOLUME, mountPath: PATHS.volume },
-            { name: "tools", mountPath: PATHS.tools, readOnly: true },
+            tools,
+            ...kept.map(([subPath, mountPath]) => ({ name: "old", subPath, mountPath, readOnly: true })),
             { name: "sockets", mountPath: PATHS.sockets },
             // A container's own /dev/shm has 64 MB, which parallel queries outgrow.
             { name: "shm", mountPath: "/dev/shm" },
@@ -82,6 +111,7 @@ export function podTemplateFor(
         { name: "sockets", emptyDir: { medium: "Memory" } },
         { name: "shm", emptyDir: { medium: "Memory" } },
         { name: "tmp", emptyDir: {} },
+        ...(old ? [{ name: "old", emptyDir: {} }] : []),
       ],
       imagePullSecrets: spec.imagePullSecrets,
       nodeSelector: spec.nodeSelector,
@@ -104,6 +134,31 @@ export function podTemplateFor(
           labelSelector,
         })),
     },
+  };
+}
+
+/**
+ * A pod that has these annotations differs from the template only by the operator's doing, and is not restarted unasked.
+ * So a later version must give the same digest for the same spec: a new field joins it only when it is set.
+ */
+function wishOf({ metadata, spec }: Cluster): Record<string, string> {
+  const { version, image, imagePullSecrets, resources, nodeSelector, tolerations, priorityClassName } = spec;
+  const placement = {
+    nodeSelector,
+    tolerations,
+    priorityClassName,
+    affinity: spec.affinity,
+    spread: spec.topologySpreadConstraints,
+  };
+  const text = JSON.stringify({ version, image, imagePullSecrets, resources, ...placement }, (_, value: unknown) =>
+    value && typeof value === "object"
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+  const restartedAt = metadata.annotations?.[RESTART_ANNOTATION];
+  return {
+    [WISH_ANNOTATION]: createHash("sha256").update(text).digest("hex").slice(0, 16),
+    ...(restartedAt !== undefined && { [RESTART_ANNOTATION]: restartedAt }),
   };
 }
 

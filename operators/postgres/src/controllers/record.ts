@@ -8,8 +8,23 @@ import type { Problem } from "../protocol/report.ts";
 import { metadataFor } from "./labels.ts";
 import type { Seat } from "./members.ts";
 
+export type RecordContext = Context<typeof PostgresCluster, { owns: [typeof Lease] }>;
+
+/** Replaces the record that `next` follows. If an agent has changed that meanwhile, the pass fails and runs again. */
+export async function swapRecord(cluster: Cluster, next: ClusterRecord, ctx: RecordContext): Promise<void> {
+  const lease = await ctx.get(Lease, childNames(cluster.metadata.name).record);
+  if (!lease || recordIn(lease.metadata.annotations).serial !== next.serial - 1)
+    throw new Error("The record has changed");
+  await ctx.patch(
+    Lease,
+    lease,
+    { merge: { metadata: { annotations: recordAnnotations(next) } } },
+    { ifUnchanged: true },
+  );
+}
+
 /**
- * Gives the record, or says why there is none. The controller only ever creates it: every change is an agent's.
+ * Gives the record, or says why there is none.
  *
  * @param pods how many pods run while there is no record
  */
@@ -17,7 +32,7 @@ export async function ensureRecord(
   cluster: Cluster,
   seats: readonly Seat[],
   pods: number,
-  ctx: Context<typeof PostgresCluster, { owns: [typeof Lease] }>,
+  ctx: RecordContext,
 ): Promise<{ record?: ClusterRecord; problem?: Problem }> {
   const name = childNames(cluster.metadata.name).record;
   let lease = await ctx.get(Lease, name);

@@ -4,11 +4,10 @@ import { childNames, DATA_VOLUME } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { withoutAdditions } from "./additions.ts";
 import { labelsFor, metadataFor, selectorFor } from "./labels.ts";
-import { podTemplateFor } from "./pod-template.ts";
+import { podTemplateFor, type Sources } from "./pod-template.ts";
 
-interface Shape {
+interface Shape extends Sources {
   readonly replicas: number;
-  readonly agentImage: string;
 }
 
 /** Gives the StatefulSet, or nothing while it is being replaced. */
@@ -22,7 +21,7 @@ export async function applyWorkload(
 
   // A claim template cannot change. Applying the rest first proves that the successor will be accepted.
   const size = before?.spec?.volumeClaimTemplates?.[0]?.spec?.resources?.requests?.storage ?? cluster.spec.storageSize;
-  const template = podTemplateFor(cluster, shape.agentImage);
+  const template = podTemplateFor(cluster, shape);
   const applied = await withoutAdditions(
     await ctx.apply(StatefulSet, statefulSetFor(cluster, shape, size)),
     template,
@@ -46,11 +45,11 @@ export function budgetFor(cluster: Cluster): Intent<typeof PodDisruptionBudget> 
   };
 }
 
-function statefulSetFor(cluster: Cluster, { replicas, agentImage }: Shape, size: Quantity): Intent<typeof StatefulSet> {
+function statefulSetFor(cluster: Cluster, shape: Shape, size: Quantity): Intent<typeof StatefulSet> {
   return {
     metadata: metadataFor(cluster, cluster.metadata.name),
     spec: {
-      replicas,
+      replicas: shape.replicas,
       serviceName: childNames(cluster.metadata.name).headless,
       selector: { matchLabels: selectorFor(cluster) },
       // Members wait for one another, and only the controller knows which may be restarted when.
@@ -59,7 +58,7 @@ function statefulSetFor(cluster: Cluster, { replicas, agentImage }: Shape, size:
       // Stated, so that an edit which would remove the primary's pod, or delete data, is put back.
       ordinals: { start: 0 },
       persistentVolumeClaimRetentionPolicy: { whenDeleted: "Retain", whenScaled: "Retain" },
-      template: podTemplateFor(cluster, agentImage),
+      template: podTemplateFor(cluster, shape),
       volumeClaimTemplates: [
         {
           metadata: { name: DATA_VOLUME, labels: labelsFor(cluster) },

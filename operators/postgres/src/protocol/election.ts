@@ -54,12 +54,17 @@ export function beatOf(situation: Situation, stalled: boolean): Beat {
     failing: stalled || !usable,
     suspects: usable && missesLeader(situation, record),
     vote: voting ? server?.position : undefined,
-    willing: ordinalOf(name) < policy.replicas && !server?.unfit,
+    willing: ordinalOf(name) < policy.replicas && !server?.unfit && !self.leaving,
   };
 }
 
 export function nextTerm(situation: Situation, record: ClusterRecord): Action | undefined {
-  return swap(situation, record, { term: record.term + 1, election: {} });
+  return swap(situation, record, endOfTerm(record));
+}
+
+/** An upgrade whose data the record does not name yet is the work of one primary, and ends with its term. */
+export function endOfTerm({ term, upgrade }: ClusterRecord): Partial<ClusterRecord> {
+  return { term: term + 1, election: {}, upgrade: upgrade?.from && upgrade };
 }
 
 /** The pre-vote: a term ends only if enough members to elect another leader miss this one. */

@@ -19,6 +19,8 @@ export function follow(situation: Situation, record: ActiveRecord): Action {
   const writable = data?.standby === false && lineage?.as !== "rewinding";
   if (server && (writable || server.mode.as === "primary")) return { do: "stop", how: "immediate" };
   if (writable && lineage?.as === "leader") return { do: "demote" };
+  // Data that is found writable after this was promoted by hand, and may hold WAL that no leader wrote.
+  if (lineage?.as === "leader") return { do: "note", lineage: { term: lineage.term, as: "demoted" } };
   if (writable) {
     return waiting(
       "Diverged",
@@ -33,7 +35,7 @@ export function follow(situation: Situation, record: ActiveRecord): Action {
   if (!usable) return server ? { do: "stop", how: "immediate" } : stranded(situation, record);
 
   // A standby that is past the fork would report its own WAL as the leader's, so it attaches only once it is aligned.
-  const aligned = lineage?.term === record.term && lineage.as !== "leader";
+  const aligned = lineage?.term === record.term && lineage.as !== "demoted";
   const open = server?.answers === true && !server.unfit && lineage?.as === "follower";
   const mode: Mode = { as: "standby", upstream: aligned ? upstream : undefined, open };
   if (server?.mode.as !== "standby" || server.mode.open !== open || !isSame(server.mode.upstream, mode.upstream)) {

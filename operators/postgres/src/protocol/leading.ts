@@ -1,16 +1,6 @@
 import { claimName, ordinalOf } from "../api/names.ts";
-import { nextTerm } from "./election.ts";
-import {
-  type Follower,
-  holds,
-  includes,
-  isAttended,
-  isObeyed,
-  isSameQuorum,
-  keptCount,
-  mayGoOnAlone,
-  nextQuorums,
-} from "./quorum.ts";
+import { isElectorate, nextTerm } from "./election.ts";
+import { holds, includes, isAttended, isObeyed, isSameQuorum, keptCount, mayGoOnAlone, nextQuorums } from "./quorum.ts";
 import { isSameMember, leaderOf, NO_QUORUM, type Quorum, quorumInForce } from "./record.ts";
 import type { Problem } from "./report.ts";
 import { type Action, type ActiveRecord, leaderEntry, type Situation, swap, waiting } from "./situation.ts";
@@ -33,6 +23,8 @@ export function takeOffice(situation: Situation, record: ActiveRecord): Action {
   }
   const { mark, followers = [] } = server;
   if (mark === undefined) return { do: "mark" };
+  // Activation ends the way back.
+  if (record.upgrade && server.unfit) return { do: "rest", state: "Promoting", problem: server.unfit };
 
   // Those left out are free to rewind, and join later as any new standby does.
   const standbys = followers
@@ -41,10 +33,9 @@ export function takeOffice(situation: Situation, record: ActiveRecord): Action {
   const count = keptCount(quorumInForce(record), policy);
   const alone = mayGoOnAlone(policy) && (peers.every(({ failing }) => failing) || waitedMs >= DESERTED_AFTER_MS);
   const quorum = count > 0 && standbys.length >= count ? { count, standbys } : NO_QUORUM;
-  const activation =
-    quorum.count === count || alone
-      ? swap(situation, record, { primary: leaderEntry(self), election: undefined, quorums: [quorum] })
-      : undefined;
+  const upgraded = record.upgrade && { upgrade: undefined, unanalyzed: true };
+  const office = { primary: leaderEntry(self), election: undefined, quorums: [quorum], ...upgraded };
+  const activation = quorum.count === count || alone ? swap(situation, record, office) : undefined;
   const message = `it has won the election, and admits no client until ${count} of the others follow it`;
   return activation ?? { do: "rest", state: "Promoting", problem: { reason: "AwaitingStandbys", message } };
 }
@@ -81,24 +72,41 @@ export function lead(situation: Situation, record: ActiveRecord): Action {
   if (!open && confirmed && !unfit) return { do: "run", mode: { as: "primary", term, quorum, open: true } };
 
   const quorums = nextQuorums(record, policy, { followers, confirmed, deserted: unattendedMs > DESERTED_AFTER_MS });
-  const successor = confirmed ? successorOf(situation, quorum, followers) : undefined;
+  const successor = confirmed ? successorOf(situation, quorum) : undefined;
   const reordered = !unfit && collation !== record.collation;
-  const change = reordered ? { collation } : quorums ? { quorums } : successor && { successor };
+  const changes = [
+    reordered && { collation },
+    quorums && { quorums },
+    successor !== undefined && { successor },
+    record.unanalyzed && server.analyzed && { unanalyzed: undefined },
+  ];
+  const change = changes.find(Boolean);
   const problem = unfit ?? (isAttended(quorum, followers) ? undefined : awaitingStandbys(quorum, open));
   const swapping = change ? swap(situation, record, change) : undefined;
   return swapping ?? { do: "rest", state: open ? "Serving" : "Starting", problem };
 }
 
-/** Whom a primary makes way for, if it is being scaled away or can admit no client. */
-function successorOf(situation: Situation, quorum: Quorum, followers: readonly Follower[]): string | undefined {
-  const { self, server, policy, peers } = situation;
-  if (ordinalOf(self.name) < policy.replicas && !server?.unfit) return undefined;
-  return followers.find(
+/** Whether a member whose pod is being deleted has yet to hand over, and so must run on. */
+export function isHandingOver(situation: Situation): boolean {
+  const { self, peers } = situation;
+  const record = self.promised;
+  if (!record || !isSameMember(self, record.primary) || record.upgrade) return false;
+  if (!record.election && !record.successor) return successorOf(situation, quorumInForce(record)) !== undefined;
+  const staying = peers.filter(({ willing, failing }) => willing && !failing);
+  return staying.some(({ name }) => name === record.successor) && !(record.election && isElectorate(record, staying));
+}
+
+/** Whom a primary makes way for, if it is leaving, is being scaled away or can admit no client. */
+function successorOf({ self, server, policy, peers }: Situation, quorum: Quorum): string | undefined {
+  if (ordinalOf(self.name) < policy.replicas && !server?.unfit && !self.leaving) return undefined;
+  const able = (server?.followers ?? []).filter(
     (follower) =>
       follower.caughtUp &&
       (quorum.count === 0 || includes(quorum, follower)) &&
-      peers.some((peer) => isSameMember(peer, follower) && peer.willing),
-  )?.name;
+      peers.some((peer) => isSameMember(peer, follower) && peer.willing && !peer.failing),
+  );
+  // The first ordinals are the last that scaling down removes.
+  return able.sort((a, b) => ordinalOf(a.name) - ordinalOf(b.name))[0]?.name;
 }
 
 function awaitingStandbys({ count, standbys }: Quorum, open: boolean): Problem {

@@ -6,6 +6,8 @@ import { parseStored } from "./stored.ts";
 export interface Plan {
   readonly format: 1;
   readonly replicas: number;
+  /** If the data is of an earlier one, the members check whether it can be upgraded. */
+  readonly major: number;
   readonly synchronous: boolean;
   /** Whether the primary of two goes on committing while its standby is away. */
   readonly continueAlone: boolean;
@@ -23,6 +25,7 @@ export const parametersSchema: z.ZodType<Parameters> = z.record(z.string(), z.st
 const planSchema: z.ZodType<Plan> = z.object({
   format: z.literal(1),
   replicas: z.int().min(1),
+  major: z.int(),
   synchronous: z.boolean(),
   continueAlone: z.boolean(),
   defaults: parametersSchema,

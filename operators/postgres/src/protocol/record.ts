@@ -42,6 +42,21 @@ export interface ClusterRecord {
   readonly collation?: string | undefined;
   /** The last is in force. Earlier ones stay until it holds every commit that they acknowledged. */
   readonly quorums: readonly Quorum[];
+  /** From the start of a major upgrade until a primary of the new major is activated. */
+  readonly upgrade?: Upgrade | undefined;
+  readonly failedUpgrade?: { readonly major: number; readonly message: string } | undefined;
+  /** The planner's statistics have not been gathered since the last upgrade. */
+  readonly unanalyzed?: boolean | undefined;
+  /** The other system ids that upgrades have given this database. */
+  readonly former?: readonly string[] | undefined;
+  /** The id of the last request that was accepted. */
+  readonly request?: string | undefined;
+}
+
+export interface Upgrade {
+  readonly major: number;
+  /** The way back, once `system` names the upgraded data. */
+  readonly from?: System | undefined;
 }
 
 /** One database, by the identifier that `initdb` gave it. */
@@ -68,6 +83,11 @@ export const recordSchema: z.ZodType<ClusterRecord> = z.object({
   system: systemSchema.optional(),
   collation: z.string().optional(),
   quorums: z.array(z.object({ count: z.int().min(0), standbys: z.array(z.object(member)) })).min(1),
+  upgrade: z.object({ major: z.int(), from: systemSchema.optional() }).optional(),
+  failedUpgrade: z.object({ major: z.int(), message: z.string() }).optional(),
+  unanalyzed: z.boolean().optional(),
+  former: z.array(z.string()).optional(),
+  request: z.string().optional(),
 });
 
 /** The record in a Lease's annotations. Throws if there is none that this version can read. */
@@ -77,6 +97,16 @@ export function recordIn(annotations: Readonly<Record<string, string>> | undefin
 
 export function recordAnnotations(record: ClusterRecord): Record<string, string> {
   return { [RECORD_ANNOTATION]: JSON.stringify(record) };
+}
+
+/** The record that follows this one. */
+export function revised(record: ClusterRecord, changes: Partial<ClusterRecord>): ClusterRecord {
+  return { ...record, ...changes, serial: record.serial + 1 };
+}
+
+/** Whether the record's database has, or once had, this system id. */
+export function isKnownSystem(record: ClusterRecord, id: string | undefined): boolean {
+  return id === record.system?.id || (id !== undefined && record.former?.includes(id) === true);
 }
 
 export function isSameMember(a: Member, b: Member | undefined): boolean {

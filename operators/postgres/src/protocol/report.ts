@@ -7,6 +7,7 @@ export const MEMBER_STATES = [
   "Initializing",
   "Cloning",
   "Rewinding",
+  "Upgrading",
   "Starting",
   "Fenced",
   "Promoting",
@@ -34,6 +35,12 @@ export interface CatalogState {
   readonly problem?: string | undefined;
 }
 
+/** A member's verdict on a major upgrade that has not begun. */
+export interface Preparation {
+  readonly major: number;
+  readonly objection?: string | undefined;
+}
+
 /** What an agent says of itself, in an annotation on its pod. It holds nothing that changes while a cluster rests. */
 export interface Report {
   readonly format: 1;
@@ -54,6 +61,7 @@ export interface Report {
   /** Parameters whose new values take effect at the next start. */
   readonly pendingRestart?: readonly string[] | undefined;
   readonly version?: string | undefined;
+  readonly prepared?: Preparation | undefined;
   /** From a primary that serves. */
   readonly catalog?: CatalogState | undefined;
 }
@@ -71,6 +79,7 @@ const reportSchema: z.ZodType<Report> = z.object({
   rejected: z.string().optional(),
   pendingRestart: z.array(z.string()).optional(),
   version: z.string().optional(),
+  prepared: z.object({ major: z.int(), objection: z.string().optional() }).optional(),
   catalog: z.object({ pending: z.boolean(), problem: z.string().optional() }).optional(),
 });
 

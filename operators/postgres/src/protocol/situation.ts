@@ -1,27 +1,43 @@
 import type { Beat } from "./beat.ts";
 import type { Follower, Policy } from "./quorum.ts";
-import type { ClusterRecord, Leader, Quorum, System } from "./record.ts";
+import { type ClusterRecord, type Leader, type Quorum, revised, type System } from "./record.ts";
 import type { Data, MemberState, Problem } from "./report.ts";
 import type { Position } from "./wal.ts";
+
+export const LINEAGES = ["leader", "demoted", "follower", "rewinding", "rewound"] as const;
 
 /** How a volume's data stands to the leader of a term. It is written before the step that it allows. */
 export interface Lineage {
   readonly term: number;
   /** Data that is `rewinding` is unusable. `rewound` data becomes usable by streaming from that leader. */
-  readonly as: "leader" | "follower" | "rewinding" | "rewound";
+  readonly as: (typeof LINEAGES)[number];
+}
+
+/** A data directory that is not in use, because of a major upgrade. */
+export interface Spare {
+  readonly system: System;
+  /** Its files are shared with the data that was made from it. */
+  readonly linked: boolean;
+  /** This member made it with `pg_upgrade`. */
+  readonly made: boolean;
 }
 
 /** A member as its own agent finds it. */
 export interface Self extends Leader {
   readonly cluster: string;
-  /** The major of the programs in its image. */
-  readonly major: number;
+  /** The majors whose programs it has. */
+  readonly majors: readonly number[];
   readonly data: Data | undefined;
+  readonly spares?: readonly Spare[];
   readonly lineage: Lineage | undefined;
   /** The record on its volume. It is the member's promise to have no more to do with any earlier term. */
   readonly promised: ClusterRecord | undefined;
   /** Its server cannot be brought to take connections on this data. */
   readonly broken: boolean;
+  /** Its pod is being deleted. */
+  readonly leaving?: boolean;
+  /** Why `pg_upgrade` failed in this term. */
+  readonly upgradeFailure?: string | undefined;
 }
 
 /** The leader that a standby streams from, and counts for. */
@@ -58,6 +74,8 @@ export interface Running {
   readonly mark?: bigint | undefined;
   /** For how long too few standbys have been attached for commits to return. */
   readonly unattendedMs?: number;
+  /** It has gathered the statistics that an upgrade left it without. */
+  readonly analyzed?: boolean;
 }
 
 /** What the server of the leader of a term says to a member that is not streaming from it. */
@@ -103,6 +121,11 @@ export type Action =
   | { readonly do: "promote"; readonly term: number }
   /** Both check their source before and after. A clone leaves the old data until it is complete. */
   | { readonly do: "rewind" | "clone"; readonly record: ActiveRecord; readonly upstream: Upstream }
+  /** Stops the primary, and makes a spare of the new major from its data. */
+  | { readonly do: "upgrade"; readonly major: number; readonly link: boolean }
+  | { readonly do: "discard"; readonly major: number }
+  /** Makes the linked spare of the record's major the data again. */
+  | { readonly do: "unlink" }
   | { readonly do: "rest"; readonly state: MemberState; readonly problem?: Problem | undefined };
 
 export function waiting(reason: string, message: string): Action {
@@ -112,7 +135,7 @@ export function waiting(reason: string, message: string): Action {
 /** Nothing if the Lease, as last seen, is older than `record`, since the swap would undo what came in between. */
 export function swap({ lease }: Situation, record: ClusterRecord, changes: Partial<ClusterRecord>): Action | undefined {
   if (lease.serial !== record.serial) return undefined;
-  return { do: "swap", next: { ...record, ...changes, serial: record.serial + 1 } };
+  return { do: "swap", next: revised(record, changes) };
 }
 
 export function leaderEntry({ name, incarnation, address }: Self): Leader {

@@ -7,7 +7,7 @@ import { nextStep } from "./step.ts";
 
 const policy = { replicas: 3, synchronous: true, continueAlone: true };
 const step = (lease, ordinal, own = {}, more = {}) => {
-  const self = { cluster: "db", ...member(ordinal), address: "10.0.0.1", major: 16, broken: false, ...own };
+  const self = { cluster: "db", ...member(ordinal), address: "10.0.0.1", majors: [16], broken: false, ...own };
   return nextStep({ self, lease, policy, peers: [], server: undefined, source: undefined, waitedMs: 0, ...more });
 };
 const claimed = { ...BLANK_RECORD, serial: 1, primary };
@@ -48,7 +48,15 @@ test.each([
   ["another database's volume", "ForeignData", active, 1, { data: foreign }],
   ["a standby promoted by hand", "Diverged", active, 1, { data: primaryData, lineage: { term: 1, as: "follower" } }],
   ["a former primary", "demote", active, 1, leading],
-  ["a pod of another major", "WrongMajor", active, 1, { major: 17 }],
+  ["a former primary that is a standby now", "note", active, 1, { ...leading, data: standbyData }],
+  [
+    "a former primary promoted by hand",
+    "Diverged",
+    active,
+    1,
+    { data: primaryData, lineage: { term: 1, as: "demoted" } },
+  ],
+  ["a pod of another major", "WrongMajor", active, 1, { majors: [17] }],
 ])("%s: %s", (_, expected, record, ordinal, own) => {
   const action = step(record, ordinal, { promised: active, ...own }, { source });
   expect(action.do === "rest" ? action.problem?.reason : action.do).toBe(expected);

@@ -2,9 +2,10 @@ import { childNames, claimName, ordinalOf } from "../api/names.ts";
 import type { Beat } from "./beat.ts";
 import { follow } from "./following.ts";
 import { lead, takeOffice } from "./leading.ts";
-import { type ClusterRecord, isSameMember } from "./record.ts";
+import { type ClusterRecord, isKnownSystem, isSameMember } from "./record.ts";
 import type { Problem } from "./report.ts";
 import { type Action, type ActiveRecord, leaderEntry, type Situation, swap, waiting } from "./situation.ts";
+import { leaveSystem, upgradeStep } from "./upgrade.ts";
 
 /**
  * What a member does next. The agent and the simulator both look, ask this, carry the answer out, and look again.
@@ -17,9 +18,13 @@ export function nextStep(situation: Situation): Action {
 
   const misfit = misfitOf(situation, record);
   if (misfit) return server ? { do: "stop", how: "fast" } : misfit;
+  const leaving = leaveSystem(situation, record);
+  if (leaving) return leaving;
   if (record.serial !== self.promised?.serial || record.system.id !== self.promised.system?.id) {
     return { do: "promise", record };
   }
+  const upgrading = upgradeStep(situation, record);
+  if (upgrading) return upgrading;
   if (!record.election) return record.primary.name === self.name ? lead(situation, record) : follow(situation, record);
   return isSameMember(self, record.election.winner) ? takeOffice(situation, record) : follow(situation, record);
 }
@@ -31,7 +36,7 @@ export function newestRecord(
   peers: readonly Beat[],
 ): ClusterRecord {
   const newer = (known: ClusterRecord, other: ClusterRecord | undefined): ClusterRecord =>
-    other && other.serial > known.serial && other.system?.id === known.system?.id ? other : known;
+    other && other.serial > known.serial && isKnownSystem(other, known.system?.id) ? other : known;
   return peers.reduce((known, peer) => newer(known, peer.record), newer(lease, promised));
 }
 
@@ -47,15 +52,19 @@ export function staleRecord(cluster: string): Problem {
   };
 }
 
-function misfitOf({ self }: Situation, { system }: ActiveRecord): Action | undefined {
-  if (self.data && self.data.system.id !== system.id) {
+function misfitOf({ self }: Situation, record: ActiveRecord): Action | undefined {
+  const { system } = record;
+  if (self.data && !isKnownSystem(record, self.data.system.id)) {
     return waiting(
       "ForeignData",
       `its volume holds database system ${self.data.system.id}, and this cluster is ${system.id}. Nothing was changed. Put the right volume back, or delete claim ${claimName(self.name)} and the pod to give that data up`,
     );
   }
-  if (self.major === system.major) return undefined;
-  return waiting("WrongMajor", `the data is PostgreSQL ${system.major}, and the pod is set up for ${self.major}`);
+  if (self.majors.includes(system.major)) return undefined;
+  return waiting(
+    "WrongMajor",
+    `the data is PostgreSQL ${system.major}, and the pod is set up for ${self.majors.join(" and ")}`,
+  );
 }
 
 function bootstrap(situation: Situation, record: ClusterRecord): Action {

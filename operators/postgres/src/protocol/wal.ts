@@ -1,3 +1,5 @@
+export const PAGE_BYTES: bigint = 8192n;
+
 /** A position in the WAL, from PostgreSQL's `16/B374D848`. */
 export function parseLsn(text: string): bigint {
   const match = /^([0-9A-F]{1,8})\/([0-9A-F]{1,8})$/.exec(text);
@@ -8,6 +10,12 @@ export function parseLsn(text: string): bigint {
 /** The position at which a WAL file begins, from its name: timeline, high half and segment, eight digits each. */
 export function segmentStart(fileName: string, segmentBytes: bigint): bigint {
   return (BigInt(`0x${fileName.slice(8, 16)}`) << 32n) + BigInt(`0x${fileName.slice(16, 24)}`) * segmentBytes;
+}
+
+/** The name of the WAL file that holds a position. */
+export function segmentName(timeline: number, lsn: bigint, segmentBytes: bigint): string {
+  const parts = [timeline, lsn >> 32n, (lsn & 0xffffffffn) / segmentBytes];
+  return parts.map((part) => part.toString(16).toUpperCase().padStart(8, "0")).join("");
 }
 
 export function formatLsn(lsn: bigint): string {

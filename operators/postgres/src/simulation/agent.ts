@@ -9,6 +9,7 @@ import { append, forksOf, Violation } from "./ledger.ts";
 import { inspect, release, sourceAt, stream } from "./postgres.ts";
 import { type Agent, type Machine, SYSTEM, type World } from "./world.ts";
 
+const majors: readonly number[] = [SYSTEM.major];
 const PRIMARY_DATA = { system: SYSTEM, standby: false };
 const STANDBY_DATA = { system: SYSTEM, standby: true };
 
@@ -47,7 +48,7 @@ function look(world: World, machine: Machine, agent: Agent): Situation {
   const server = agent.postgres && wal && inspect(world, agent.postgres, wal);
   const source = server?.streaming || server?.mode.as === "primary" ? undefined : askSource(world, machine);
   const broken = wal !== undefined && wal.written.lsn < wal.consistentAt && wal.written.lsn < (source?.oldest ?? 0n);
-  const self = { cluster: "db", name, incarnation, address, major: SYSTEM.major, data, lineage, promised, broken };
+  const self = { cluster: "db", name, incarnation, address, majors, data, lineage, promised, broken };
   return { self, lease: agent.view, policy: world.policy, peers, server, source, waitedMs: world.now - agent.since };
 }
 

@@ -1,4 +1,5 @@
 import { MAX_REPLICAS } from "../api/names.ts";
+import { makingWayFor } from "../protocol/answer.ts";
 import { leaderOf } from "../protocol/record.ts";
 import { act, decide, listen } from "./agent.ts";
 import { Violation } from "./ledger.ts";
@@ -78,6 +79,9 @@ function runHistory(dice: Dice, tally: Tally, flaw: Flaw | undefined): void {
       const victim = (dice.oneIn(2) ? (leader ?? machine) : machine) ?? world.machines[0];
       if (scaling && dice.oneIn(6)) {
         world.policy = { ...world.policy, replicas: size(), synchronous: !dice.oneIn(16) };
+      } else if (machine && world.record.system && !world.record.election && dice.oneIn(12)) {
+        // A request may name any member, in any state, as the controller's knowledge of it may be old.
+        world.inFlight.push(makingWayFor(machine.name, world.record));
       } else if (victim) strike(world, victim, dice, wiping);
     }
     const late = dice.oneIn(3) ? world.inFlight.splice(dice.below(world.inFlight.length + 1), 1)[0] : undefined;
