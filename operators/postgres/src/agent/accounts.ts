@@ -25,7 +25,8 @@ export async function ensureAccounts(session: Session, credentials: Credentials)
 }
 
 async function ensureRole(session: Session, name: string, attributes: string, password: string): Promise<void> {
-  const roles = await session.rows("select from pg_roles where rolname = $1", name);
-  const verb = roles.length > 0 ? "alter" : "create";
-  await session.rows(`${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password))}`);
+  const sql = "select rolpassword as stored from pg_authid where rolname = $1";
+  const [role] = await session.rows<{ stored: string | null }>(sql, name);
+  const verb = role ? "alter" : "create";
+  await session.rows(`${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password, role?.stored))}`);
 }

@@ -11,7 +11,7 @@ import { COLLATION_QUERY, collationProblem } from "./collation.ts";
 import { cutHalfRecord, endsInHalfRecord } from "./half-record.ts";
 import { ensurePoolerAccount } from "./pooler-account.ts";
 import type { Postmaster } from "./postmaster.ts";
-import { gatherStatistics } from "./preparation.ts";
+import { gatherStatistics } from "./statistics.ts";
 import { endOfWal, type Flock, promote, tendStandbys } from "./primary.ts";
 import { Pulse } from "./pulse.ts";
 import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";

@@ -12,8 +12,9 @@ import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
 import { clone, initialize, rewind } from "./data-directory.ts";
 import { type Inspection, Instance } from "./instance.ts";
-import { upgradeData } from "./pg-upgrade.ts";
-import { prepare } from "./preparation.ts";
+import { awaitsCheck, Upgrader } from "./upgrader.ts";
+import { lackOfRoom, withoutRoom } from "./room.ts";
+import { PATHS } from "../api/paths.ts";
 import type { Parts, Turn } from "./role.ts";
 import { askSource } from "./source.ts";
 import { type Identity, Voice } from "./voice.ts";
@@ -47,15 +48,13 @@ const ARRIVAL_MS = 3000;
 const STALE_AFTER_MS = 30_000;
 /** Well within the pod's grace period, which must also cover a shutdown. */
 const HANDOVER_MS = 60_000;
-const PREPARE_AGAIN_MS = 30_000;
-/** Room for two more WAL files. */
-const LEAST_FREE_BYTES: number = 32 * 2 ** 20;
 
 /** The agent's loop: look, ask the protocol for the next step, and carry it out. */
 export class Member {
   readonly #options: MemberOptions;
   readonly #instance: Instance;
   readonly #voice: Voice;
+  readonly #upgrader: Upgrader = new Upgrader();
   #contents: Contents = { data: undefined, spares: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
   #stageSince: number;
@@ -67,8 +66,8 @@ export class Member {
   #mendedIn: number | undefined;
   /** Set while its pod is being deleted. It lets the agent end. */
   #release: (() => void) | undefined;
-  #upgradeFailure: { readonly term: number; readonly message: string } | undefined;
-  #prepared: { readonly under: string; readonly at: number; readonly verdict: Preparation } | undefined;
+  /** Set while the volume is full, which is then the cause of whatever else goes wrong. */
+  #full: Problem | undefined;
 
   constructor(options: MemberOptions) {
     const { parts, bell } = options;
@@ -135,12 +134,10 @@ export class Member {
         if (parts.signal.aborted) return;
         log.warn(messageOf(error));
         this.#release?.();
-        const full = await this.#fullDisk();
-        if (full) this.#instance.forgive();
-        this.#hold(full ?? { reason: "Failing", message: messageOf(error) });
+        this.#hold({ reason: "Failing", message: messageOf(error) });
         // The bell rings for every exit of the server, so it cannot pace one that fails at each start.
         const pauseMs = backoffMs({ firstMs: 250, capMs: 10_000 }, ++failures);
-        await this.#withinTerm(this.#latestTerm(), (signal) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
+        await this.#withinTerm(this.#latestTerm(), ({ signal }) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
       }
     }
   }
@@ -148,6 +145,8 @@ export class Member {
   /** Gives how long to pause before the next. */
   async #step(): Promise<number> {
     const { identity, parts, view, log } = this.#options;
+    this.#full = await lackOfRoom(PATHS.volume, identity.name);
+    if (this.#full) this.#instance.forgive();
     this.#contents = await parts.volume.inspect();
     const { lease } = view;
     if (!lease) {
@@ -163,7 +162,7 @@ export class Member {
       this.#release();
       return PACE_MS.resting;
     }
-    const action = nextStep(situation);
+    const action = this.#full ? withoutRoom(nextStep(situation), situation.self) : nextStep(situation);
     if (parts.signal.aborted) return 0;
     if (action.do !== "rest" && action.do !== "swap") log.info(`next step: ${action.do}`, detailOf(action));
     await this.#carryOut(action, look);
@@ -193,7 +192,7 @@ export class Member {
 
     const now = parts.clock.monotonic();
     if (newestRecord(record, promised, []) === record) this.#leaseCurrentAt = now;
-    const upgradeFailure = this.#upgradeFailure?.term === promised?.term ? this.#upgradeFailure?.message : undefined;
+    const upgradeFailure = this.#upgrader.failureIn(promised?.term);
     const leaving = this.#release !== undefined;
     const self = { ...who, ...this.#contents, lineage, promised, broken, leaving, upgradeFailure };
     const seen = { peers: this.#voice.heard, server, source, waitedMs: now - this.#stageSince };
@@ -258,55 +257,33 @@ export class Member {
     await this.#instance.stop(look.situation.server?.answers ? "fast" : "immediate");
     this.#instance.forgive();
     const repair = how === "clone" ? clone : rewind;
-    await this.#withinTerm(upstream.term, (signal) =>
-      repair({ ...this.#options.parts, signal }, turnOf(look), upstream),
-    );
+    await this.#withinTerm(upstream.term, (parts) => repair(parts, turnOf(look), upstream));
     if (look.situation.self.broken) this.#mendedIn = upstream.term;
   }
 
   async #upgrade(target: Action & { do: "upgrade" }, turn: Turn): Promise<void> {
-    const { term } = turn.record;
     this.#report({ state: "Upgrading" });
     await this.#stop("fast");
-    await this.#withinTerm(term, (signal) =>
-      upgradeData({ ...this.#options.parts, signal }, turn, target).catch((error: unknown) => {
-        if (!signal.aborted) this.#upgradeFailure = { term, message: messageOf(error) };
-        throw error;
-      }),
-    );
+    await this.#withinTerm(turn.record.term, (parts) => this.#upgrader.convert(parts, turn, target));
   }
 
-  /** It runs in the loop, because `pg_upgrade` would start a server of its own on data that it finds stopped. */
   async #prepare({ turn, orders }: Look): Promise<Preparation | undefined> {
-    const { identity, parts } = this.#options;
     const run = this.#instance.postmaster;
-    if (!turn || !run || turn.record.upgrade || turn.record.failedUpgrade) return undefined;
-    if (turn.plan.major <= turn.record.system.major || !identity.majors.includes(turn.plan.major)) return undefined;
-    const under = `${turn.record.term}/${orders.revision}`;
-    const last = this.#prepared;
-    if (last?.under === under && parts.clock.monotonic() - last.at < PREPARE_AGAIN_MS) return last.verdict;
-    const verdict = await this.#withinTerm(turn.record.term, (signal) => prepare({ ...parts, signal }, turn, run));
-    this.#prepared = { under, at: parts.clock.monotonic(), verdict };
-    return verdict;
-  }
-
-  async #fullDisk(): Promise<Problem | undefined> {
-    const free = await this.#options.parts.volume.freeBytes().catch(() => LEAST_FREE_BYTES);
-    return free < LEAST_FREE_BYTES
-      ? { reason: "DiskFull", message: "its volume is full. Raise storageSize" }
-      : undefined;
+    if (!turn || !run || !awaitsCheck(turn, this.#options.identity.majors)) return undefined;
+    return this.#withinTerm(turn.record.term, (parts) => this.#upgrader.check(parts, turn, orders, run));
   }
 
   /** Long work is given up when its term ends, since the election may need this member, or when its pod is deleted. */
-  async #withinTerm<T>(term: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { clock, signal } = this.#options.parts;
+  async #withinTerm<T>(term: number, work: (parts: Parts) => Promise<T>): Promise<T> {
+    const { parts } = this.#options;
+    const { clock, signal } = parts;
     const overtaken = new AbortController();
     const watch = (): void => {
       if (this.#latestTerm() > term || this.#release) overtaken.abort();
       else cancel = clock.after(PACE_MS.starting, watch);
     };
     let cancel = clock.after(PACE_MS.starting, watch);
-    return work(AbortSignal.any([signal, overtaken.signal])).finally(() => cancel());
+    return work({ ...parts, signal: AbortSignal.any([signal, overtaken.signal]) }).finally(() => cancel());
   }
 
   #latestTerm(): number {
@@ -326,7 +303,7 @@ export class Member {
     const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;
     this.#report({
       state,
-      problem: stale ? staleRecord(identity.cluster) : ((await this.#fullDisk()) ?? explained),
+      problem: stale ? staleRecord(identity.cluster) : explained,
       prepared: state === "Serving" || state === "Streaming" ? await this.#prepare(look) : undefined,
       followers: followers && lagsOf(followers),
       revision: facts && !mustRestart ? orders.revision : undefined,
@@ -346,7 +323,7 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
-    onReport({ format: 1, data: this.#contents.data, incarnation, term, ...report });
+    onReport({ format: 1, data: this.#contents.data, incarnation, term, ...report, problem: this.#full ?? report.problem });
   }
 }
 

@@ -42,7 +42,7 @@ const LASTING: readonly string[] = [
   "RecordStale",
   "WrongImage",
   "CollationChanged",
-  "DiskFull",
+  "VolumeFull",
 ];
 
 export function assess(seen: Seen): Assessment {
@@ -127,6 +127,8 @@ function corroborated(seat: Seat, { record, seats }: Seen): Seat {
     problem: { reason, message },
   });
   if (report.term < record.term) {
+    // It may have no room to note the new term in.
+    if (report.problem?.reason === "VolumeFull") return { ...overruled("VolumeFull", report.problem.message), ready: false };
     return { ...overruled("MemberSilent", "it has not reported since the last election"), ready: false };
   }
   const primary = seats.find((each) => each.name === record.primary?.name)?.report;

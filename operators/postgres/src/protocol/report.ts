@@ -33,6 +33,8 @@ export interface CatalogState {
   /** Those of the report's revision have not all been tried yet. */
   readonly pending: boolean;
   readonly problem?: string | undefined;
+  /** The roles under rotation whose two logins are as declared. */
+  readonly settledRoles?: readonly string[] | undefined;
 }
 
 /** A member's verdict on a major upgrade that has not begun. */
@@ -79,8 +81,14 @@ const reportSchema: z.ZodType<Report> = z.object({
   rejected: z.string().optional(),
   pendingRestart: z.array(z.string()).optional(),
   version: z.string().optional(),
+<<<<<<< ours
   prepared: z.object({ major: z.int(), objection: z.string().optional() }).optional(),
   catalog: z.object({ pending: z.boolean(), problem: z.string().optional() }).optional(),
+=======
+  catalog: z
+    .object({ pending: z.boolean(), problem: z.string().optional(), settledRoles: z.array(z.string()).optional() })
+    .optional(),
+>>>>>>> theirs
 });
 
 export function parseReport(text: string): Report {
