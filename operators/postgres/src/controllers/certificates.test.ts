@@ -29,3 +29,9 @@ test("a certificate with the wrong key is replaced, and a CA with the wrong key 
   expect((await tlsFor({ ...tls, "tls.key": second.key }, first, hosts, now))["tls.crt"]).not.toBe(tls["tls.crt"]);
   await expect(tlsFor({}, { ...first, key: second.key }, hosts, now)).rejects.toThrow(/key does not belong/);
 });
+
+test("a certificate that lacks a name is replaced at once, unless that would also change its CA", async () => {
+  const more = [...hosts, "db-new"];
+  expect(new X509Certificate((await tlsFor(tls, first, more, now))["tls.crt"]).checkHost("db-new")).toBe("db-new");
+  expect((await tlsFor(tls, second, more, now))["tls.crt"]).toBe(tls["tls.crt"]);
+});

@@ -28,7 +28,8 @@ export function renewalOf(cert: string): Date {
 
 /**
  * Keeps the servers' certificate until it is due, even under a new authority: clients that trust only the old one then
- * have until its renewal to pick up the bundle, which holds both.
+ * have until its renewal to pick up the bundle, which holds both. One that lacks a name is replaced early, if no
+ * client can mind.
  */
 export async function tlsFor(stored: Partial<Tls>, authority: Identity, hosts: string[], now: Date): Promise<Tls> {
   const { "tls.crt": cert = "", "tls.key": key = "", "ca.crt": bundle = "" } = stored;
@@ -37,12 +38,17 @@ export async function tlsFor(stored: Partial<Tls>, authority: Identity, hosts: s
     ...(bundle.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----\n/g) ?? []),
   ];
   const issuer = trusted.find((candidate) => vouchesFor(candidate, { cert, key }));
-  if (issuer && renewalOf(cert) > now) {
+  if (issuer && renewalOf(cert) > now && (issuer !== authority.cert || hasNames(cert, hosts))) {
     return { "ca.crt": [...new Set([authority.cert, issuer])].join(""), "tls.crt": cert, "tls.key": key };
   }
   const fresh = await (await issuing()).issueServer(authority, hosts, now);
   if (!vouchesFor(authority.cert, fresh)) throw new Error("its key does not belong to its certificate");
   return { "ca.crt": authority.cert, "tls.crt": fresh.cert, "tls.key": fresh.key };
+}
+
+function hasNames(cert: string, hosts: readonly string[]): boolean {
+  const names = new X509Certificate(cert).subjectAltName?.split(", ") ?? [];
+  return hosts.every((host) => names.includes(`DNS:${host}`));
 }
 
 function vouchesFor(authority: string, { cert, key }: Identity): boolean {

@@ -1,23 +1,26 @@
-import { randomBytes } from "node:crypto";
 import { type Context, type Intent, type Live, messageOf, TerminalError } from "trimtab";
-import { Secret } from "trimtab/kinds";
-import { APP, childNames, POSTGRES_PORT } from "../api/names.ts";
+import { type PersistentVolumeClaim, type Pod, Secret } from "trimtab/kinds";
+import { APP, childNames } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
-import { renderUri } from "../config/conninfo.ts";
 import { isUsablePassword } from "../config/scram.ts";
 import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
 import type { Problem } from "../protocol/report.ts";
+import { applyCatalog } from "./catalog.ts";
 import { hostsOf, newAuthority, renewalOf, type Tls, tlsFor } from "./certificates.ts";
 import type { Identity } from "./issue.ts";
 import { metadataFor } from "./labels.ts";
+import { loginValues, newPassword, unusablePassword } from "./login.ts";
 
-type Ctx = Context<typeof PostgresCluster, { owns: [typeof Secret] }>;
+type Ctx = Context<
+  typeof PostgresCluster,
+  { owns: [typeof Secret]; reads: [typeof Pod, typeof PersistentVolumeClaim] }
+>;
 type Values = Readonly<Record<string, string>>;
 
 const RETAINED = { retain: true } as const;
 
 /**
- * Keeps the three Secrets, and gives the one that the agents read.
+ * Keeps the three Secrets and those of declared roles, and gives the one that the agents read.
  * Each of them makes up for the loss of another, so that deleting one changes nothing for a client.
  *
  * @param inUse whether a database exists, whose clients a new password or CA would affect
@@ -27,7 +30,7 @@ export async function applySecrets(
   inUse: boolean,
   ctx: Ctx,
 ): Promise<{ internal: Live<typeof Secret>; credentials: Credentials; renewal: Date; problem: Problem | undefined }> {
-  const { name, namespace } = cluster.metadata;
+  const { name } = cluster.metadata;
   const names = childNames(name);
   const warn = (reason: string, message: string): void => {
     if (inUse) ctx.event(reason, message, { type: "Warning" });
@@ -39,7 +42,9 @@ export async function applySecrets(
   const ensure = async (secretName: string, make: () => Values | Promise<Values>): Promise<Partial<Values>> =>
     decodeSecret((await ctx.ensure(Secret, secretName, async () => secret(secretName, await make()), RETAINED)).data);
 
-  const stored = await ensure(names.internal, () => ({ "replicator-password": newPassword() }));
+  const first = (): Intent<typeof Secret> => secret(names.internal, { "replicator-password": newPassword() });
+  const internal = await ctx.ensure(Secret, names.internal, first, RETAINED);
+  const stored = decodeSecret(internal.data);
   let made: Identity | undefined;
   const ca = await ensure(names.authority, async () => {
     made = await newAuthority(name, ctx.now());
@@ -56,16 +61,8 @@ export async function applySecrets(
   }
 
   const last = stored["app-password"];
-  const login = (password: string): Values => {
-    const fields = {
-      username: APP,
-      password,
-      dbname: APP,
-      host: `${names.readWrite}.${namespace}.svc`,
-      port: String(POSTGRES_PORT),
-    };
-    return { ...fields, uri: renderUri(fields), "ca.crt": tls["ca.crt"] };
-  };
+  const login = (password: string): Values =>
+    loginValues(cluster, { username: APP, password, dbname: APP }, tls["ca.crt"]);
   const app = await ensure(names.app, () => {
     if (last) warn("SecretRestored", `Secret ${names.app} was missing, and is back with the same password`);
     else
@@ -83,13 +80,13 @@ export async function applySecrets(
     "app-password": usable ? asked : (last ?? newPassword()),
     "replicator-password": stored["replicator-password"] ?? newPassword(),
     ...tls,
+    ...(await applyCatalog(cluster, internal, tls["ca.crt"], ctx)),
   };
-  const message = `The password in Secret ${names.app} must be at most 512 printable ASCII characters, with no line break at its end. The last one stays in force`;
   return {
     internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),
     credentials,
     renewal,
-    problem: usable ? undefined : { reason: "PasswordUnusable", message },
+    problem: usable ? undefined : { reason: "PasswordUnusable", message: unusablePassword(names.app) },
   };
 }
 
@@ -104,8 +101,4 @@ async function tlsOf(cluster: Cluster, stored: Partial<Tls>, authority: Identity
       `Secret ${secret} cannot sign: ${messageOf(error)}. Delete it to get a new CA`,
     );
   }
-}
-
-function newPassword(): string {
-  return randomBytes(24).toString("hex");
 }

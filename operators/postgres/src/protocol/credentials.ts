@@ -1,7 +1,12 @@
 /** The keys of the Secret through which the controller hands the agents their credentials. */
 export const CREDENTIAL_KEYS = ["app-password", "replicator-password", "ca.crt", "tls.crt", "tls.key"] as const;
 
-export type Credentials = Readonly<Record<(typeof CREDENTIAL_KEYS)[number], string>>;
+/** The key of that Secret that holds the `Catalog`. It is absent while nothing is declared. */
+export const CATALOG_KEY = "catalog.json";
+
+export type Credentials = Readonly<Record<(typeof CREDENTIAL_KEYS)[number], string>> & {
+  readonly [CATALOG_KEY]?: string;
+};
 
 type SecretData = Readonly<Record<string, string>>;
 
