@@ -28,5 +28,7 @@ async function ensureRole(session: Session, name: string, attributes: string, pa
   const sql = "select rolpassword as stored from pg_authid where rolname = $1";
   const [role] = await session.rows<{ stored: string | null }>(sql, name);
   const verb = role ? "alter" : "create";
-  await session.rows(`${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password, role?.stored))}`);
+  await session.rows(
+    `${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password, role?.stored))}`,
+  );
 }

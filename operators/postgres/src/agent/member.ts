@@ -1,6 +1,7 @@
 import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
 import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
+import { PATHS } from "../api/paths.ts";
 import { upstreamIn } from "../protocol/following.ts";
 import { isHandingOver } from "../protocol/leading.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
@@ -12,11 +13,10 @@ import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
 import { clone, initialize, rewind } from "./data-directory.ts";
 import { type Inspection, Instance } from "./instance.ts";
-import { awaitsCheck, Upgrader } from "./upgrader.ts";
-import { lackOfRoom, withoutRoom } from "./room.ts";
-import { PATHS } from "../api/paths.ts";
 import type { Parts, Turn } from "./role.ts";
+import { lackOfRoom, withoutRoom } from "./room.ts";
 import { askSource } from "./source.ts";
+import { awaitsCheck, Upgrader } from "./upgrader.ts";
 import { type Identity, Voice } from "./voice.ts";
 import type { Contents } from "./volume.ts";
 
@@ -323,7 +323,14 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
-    onReport({ format: 1, data: this.#contents.data, incarnation, term, ...report, problem: this.#full ?? report.problem });
+    onReport({
+      format: 1,
+      data: this.#contents.data,
+      incarnation,
+      term,
+      ...report,
+      problem: this.#full ?? report.problem,
+    });
   }
 }
 

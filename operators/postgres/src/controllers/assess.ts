@@ -128,7 +128,8 @@ function corroborated(seat: Seat, { record, seats }: Seen): Seat {
   });
   if (report.term < record.term) {
     // It may have no room to note the new term in.
-    if (report.problem?.reason === "VolumeFull") return { ...overruled("VolumeFull", report.problem.message), ready: false };
+    if (report.problem?.reason === "VolumeFull")
+      return { ...overruled("VolumeFull", report.problem.message), ready: false };
     return { ...overruled("MemberSilent", "it has not reported since the last election"), ready: false };
   }
   const primary = seats.find((each) => each.name === record.primary?.name)?.report;

@@ -3,6 +3,7 @@ import { Lease, PersistentVolumeClaim, type Pod, Secret, Service, StatefulSet } 
 import { childNames } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { ownClaim, readSeats } from "./members.ts";
+import { roleSecretsOf } from "./role-secrets.ts";
 
 type Ctx = Context<
   typeof PostgresCluster,
@@ -32,6 +33,7 @@ export async function deleteData(cluster: Cluster, ctx: Ctx): Promise<void> {
   }
   if (claims.length > 0) return void ctx.wait("DeletingVolumes", "The claims are being deleted");
 
+  for (const secret of await roleSecretsOf(cluster, ctx)) await ctx.delete(Secret, secret);
   for (const name of [names.app, names.internal, names.authority]) {
     const secret = await ctx.get(Secret, name);
     if (secret) await ctx.delete(Secret, secret);

@@ -81,14 +81,10 @@ const reportSchema: z.ZodType<Report> = z.object({
   rejected: z.string().optional(),
   pendingRestart: z.array(z.string()).optional(),
   version: z.string().optional(),
-<<<<<<< ours
   prepared: z.object({ major: z.int(), objection: z.string().optional() }).optional(),
-  catalog: z.object({ pending: z.boolean(), problem: z.string().optional() }).optional(),
-=======
   catalog: z
     .object({ pending: z.boolean(), problem: z.string().optional(), settledRoles: z.array(z.string()).optional() })
     .optional(),
->>>>>>> theirs
 });
 
 export function parseReport(text: string): Report {
