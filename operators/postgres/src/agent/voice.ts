@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type Logger, messageOf, sleep } from "trimtab";
 import { hostOf, memberNames, PEER_PORT } from "../api/names.ts";
 import type { Beat } from "../protocol/beat.ts";
@@ -5,8 +6,15 @@ import { beatOf } from "../protocol/election.ts";
 import { isSameMember, namedMembers } from "../protocol/record.ts";
 import type { Self, Situation } from "../protocol/situation.ts";
 import type { ClusterView } from "./cluster-view.ts";
-import { Peers, TICK_MS } from "./peers.ts";
+import { TICK_MS } from "./hearing.ts";
+import { Peers } from "./peers.ts";
 import type { Parts } from "./role.ts";
+
+/** Every client of the poolers waits while the slowest transaction ends, so that one gets no longer than this. */
+const DRAIN_MS = 5000;
+const DRAIN_POLL_MS = 5;
+/** A primary that still serves this long after a hold is not going to stop. */
+const HOLD_LAPSES_MS = 30_000;
 
 export type Identity = Pick<Self, "cluster" | "name" | "address" | "major">;
 
@@ -28,6 +36,7 @@ export class Voice {
   readonly #errands: Set<string> = new Set();
   #last: { situation: Situation; needed: bigint | undefined } | undefined;
   #routedTerm: number = 0;
+  #hold: { readonly word: string; readonly since: number } | undefined;
 
   constructor(options: VoiceOptions) {
     const { identity, onNews, log } = options;
@@ -47,7 +56,15 @@ export class Voice {
   }
 
   /** Has the poolers hold their clients' next transactions until a primary serves again. It waits for a bounded time. */
-  async holdPoolers(): Promise<void> {}
+  async holdPoolers(): Promise<void> {
+    const { parts, log } = this.#options;
+    this.#hold ??= { word: randomUUID(), since: parts.clock.monotonic() };
+    const { word, since } = this.#hold;
+    const awaited = (): number => (this.#hold?.word === word ? this.#peers.poolersYetToSay(word) : 0);
+    this.#say();
+    while (awaited() > 0 && parts.clock.monotonic() - since < DRAIN_MS) await sleep(parts.clock, DRAIN_POLL_MS);
+    if (awaited() > 0) log.warn("poolers still run transactions, or do not answer", { poolers: awaited() });
+  }
 
   async run(signal: AbortSignal): Promise<void> {
     const { parts, log } = this.#options;
@@ -83,8 +100,12 @@ export class Voice {
   #say(): void {
     if (!this.#last) return;
     const { situation, needed } = this.#last;
-    const { view, isFailing } = this.#options;
-    this.#peers.say({ ...beatOf({ ...situation, peers: this.heard }, isFailing()), needed });
+    const { view, parts, isFailing, isServing } = this.#options;
+    // The server is told to open a moment before it has loaded the pg_hba.conf that admits clients. A look comes after.
+    const serving = isServing() && situation.server?.mode.as === "primary" && situation.server.mode.open;
+    if (this.#hold && (!serving || parts.clock.monotonic() - this.#hold.since > HOLD_LAPSES_MS)) this.#hold = undefined;
+    const beat = beatOf({ ...situation, peers: this.heard }, isFailing());
+    this.#peers.say({ ...beat, needed, serving, hold: this.#hold?.word });
 
     const record = situation.self.promised;
     if (!record || record.election || record.term === this.#routedTerm) return;

@@ -1,7 +1,8 @@
-import type { Context } from "trimtab";
-import type {
+import { type Context, isReady } from "trimtab";
+import {
   ConfigMap,
   Deployment,
+  Lease,
   PodDisruptionBudget,
   Role,
   RoleBinding,
@@ -9,9 +10,14 @@ import type {
   Service,
   ServiceAccount,
 } from "trimtab/kinds";
+import { childNames } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
-import type { Credentials } from "../protocol/credentials.ts";
+import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
+import { POOLER_PLAN_KEY, type PoolerCredentials, type PoolerPlan, poolerPassword } from "../protocol/pooling.ts";
 import type { Problem } from "../protocol/report.ts";
+import { renewalOf, tlsFor } from "./certificates.ts";
+import { metadataFor } from "./labels.ts";
+import { poolerBudgetFor, poolerBudgetName, poolerDeploymentFor, poolerServiceFor } from "./pooler-workload.ts";
 
 type Ctx = Context<
   typeof PostgresCluster,
@@ -38,6 +44,78 @@ interface Inputs {
 }
 
 /** Keeps the pooler as the spec has it, and says what it waits for. */
-export async function applyPooler(_cluster: Cluster, _inputs: Inputs, _ctx: Ctx): Promise<Problem | undefined> {
-  return undefined;
+export async function applyPooler(cluster: Cluster, inputs: Inputs, ctx: Ctx): Promise<Problem | undefined> {
+  const { pooler, replicas: members, hibernate } = cluster.spec;
+  if (!pooler) return void (await removePooler(cluster, ctx));
+
+  const name = childNames(cluster.metadata.name).pooler;
+  const metadata = metadataFor(cluster, name);
+  const { mode, poolSize, maxClients } = pooler;
+  const plan: PoolerPlan = { format: 1, members, mode, poolSize, maxClients };
+  const credentials = await credentialsFor(cluster, inputs.credentials, ctx);
+  await ctx.apply(Secret, { metadata, data: encodeSecret(credentials) });
+  ctx.requeueAt(renewalOf(credentials["tls.crt"]));
+  await ctx.apply(ConfigMap, { metadata, data: { [POOLER_PLAN_KEY]: JSON.stringify(plan, undefined, 2) } });
+  await applyAccount(cluster, ctx);
+  await ctx.apply(Service, poolerServiceFor(cluster));
+  await ctx.apply(PodDisruptionBudget, poolerBudgetFor(cluster));
+
+  const running = (await ctx.get(Deployment, name))?.spec.template.spec.containers[0]?.image;
+  const image = inputs.held && running ? running : inputs.image;
+  const deployment = await ctx.apply(Deployment, poolerDeploymentFor(cluster, pooler, image));
+  if (isReady(deployment)) return undefined;
+  const { readyReplicas = 0, conditions } = deployment.status ?? {};
+  const refusal = conditions?.find(({ type, status }) => type === "ReplicaFailure" && status === "True")?.message;
+  const progress = hibernate ? "is stopping" : `is rolling out, with ${readyReplicas} of ${pooler.replicas} pods ready`;
+  return { reason: "PoolerNotReady", message: `Deployment ${name} ${progress}${refusal ? `: ${refusal}` : ""}` };
+}
+
+/** With the servers' key, a pooler at a member's former address would be told the replication password. */
+async function credentialsFor(cluster: Cluster, servers: Credentials, ctx: Ctx): Promise<PoolerCredentials> {
+  const { name, namespace } = cluster.metadata;
+  const names = childNames(name);
+  const read = async (secret: string): Promise<ReturnType<typeof decodeSecret>> =>
+    decodeSecret((await ctx.get(Secret, secret))?.data);
+  const [stored, ca] = [await read(names.pooler), await read(names.authority)];
+  const authority = { cert: ca["ca.crt"] ?? "", key: ca["ca.key"] ?? "" };
+  const hosts = ["", `.${namespace}`, `.${namespace}.svc`, `.${namespace}.svc.cluster.local`].map(
+    (domain) => names.pooler + domain,
+  );
+  // The servers' bundle is the one that clients are given, so a certificate is kept only while that vouches for it.
+  const trusted = { "ca.crt": servers["ca.crt"] };
+  const tls = await tlsFor({ ...stored, ...trusted }, authority, hosts, ctx.now());
+  return { ...tls, ...trusted, password: poolerPassword(servers) };
+}
+
+/** An account that reads three objects, each by its name, and writes none. */
+async function applyAccount(cluster: Cluster, ctx: Ctx): Promise<void> {
+  const { pooler: name, record } = childNames(cluster.metadata.name);
+  const metadata = metadataFor(cluster, name);
+  const verbs = ["get", "list", "watch"];
+  await ctx.apply(ServiceAccount, { metadata });
+  await ctx.apply(Role, {
+    metadata,
+    rules: [
+      { apiGroups: [Lease.group], resources: ["leases"], resourceNames: [record], verbs },
+      { apiGroups: [""], resources: ["configmaps", "secrets"], resourceNames: [name], verbs },
+    ],
+  });
+  await ctx.apply(RoleBinding, {
+    metadata,
+    roleRef: { apiGroup: Role.group, kind: Role.kind, name },
+    subjects: [{ kind: ServiceAccount.kind, name, namespace: cluster.metadata.namespace }],
+  });
+}
+
+async function removePooler(cluster: Cluster, ctx: Ctx): Promise<void> {
+  const { name, uid } = cluster.metadata;
+  for (const kind of [Service, Deployment, PodDisruptionBudget, RoleBinding, Role, ServiceAccount, ConfigMap, Secret]) {
+    const child = await ctx.get(
+      kind,
+      kind === PodDisruptionBudget ? poolerBudgetName(cluster) : childNames(name).pooler,
+    );
+    // Every Secret can be read, and one of that name may be the owner's own.
+    const isOurs = child?.metadata.ownerReferences?.some((owner) => owner.uid === uid);
+    if (child && isOurs && !child.metadata.deletionTimestamp) await ctx.delete(kind, child);
+  }
 }

@@ -21,6 +21,10 @@ export interface Beat extends Member {
   readonly willing: boolean;
   /** From a primary: where the WAL begins that some standby still needs. */
   readonly needed?: bigint | undefined;
+  /** For poolers: it is a primary that admits clients. */
+  readonly serving?: boolean | undefined;
+  /** For poolers: it is about to stop. Each sends this word back once it runs no transaction. */
+  readonly hold?: string | undefined;
 }
 
 const lsn = z
@@ -38,6 +42,11 @@ const beatSchema: z.ZodType<Beat> = z.object({
   vote: z.object({ term: z.int(), lsn }).optional(),
   willing: z.boolean(),
   needed: lsn.optional(),
+  serving: z.boolean().optional(),
+  hold: z
+    .string()
+    .regex(/^[\w-]{1,64}$/)
+    .optional(),
 });
 
 export function formatBeat(beat: Beat): string {
