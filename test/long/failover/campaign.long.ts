@@ -27,7 +27,8 @@ test.for(blows)(
     if (fault === "one-way partition") await cluster.fault("partition", node, { oneWay: true });
     else await cluster.fault(fault, node);
     if (alsoDown === "apiserver") await cluster.fault("heal", "apiserver");
-    await clients.flows();
+    // Commits never stop for a standby, so its fault is kept up for long enough to be noticed.
+    for (let batch = victim === "primary" ? 1 : 20; batch > 0; batch--) await clients.flows();
 
     await cluster.fault("heal", node);
     if (alsoDown === "operator") await db.scaleOperator(1);

@@ -84,6 +84,39 @@ test("a stale standby is not promoted while the one with the last commit is away
   await clients.intact();
 });
 
+test("a standby that stops streaming is reported, and repaired", SLOW, async () => {
+  const [standby] = (await db.roles()).standbys;
+  await db.inPod(standby, `kill -STOP $(psql -Atc 'select pid from pg_stat_wal_receiver')`);
+  expect((await db.condition("Reconciling", "NotStreaming")).message).toContain(standby);
+  await clients.intact();
+});
+
+test("the primary takes writes for minutes while the API server hangs, and then is gone", SLOW, async () => {
+  const { term } = await db.record();
+  for (const how of ["pause", "kill"] as const) {
+    await fault(how, "apiserver");
+    for (const until = Date.now() + 60_000; Date.now() < until; ) await clients.flows();
+  }
+  await fault("heal", "apiserver");
+  await clients.intact();
+  expect((await db.record()).term).toBe(term);
+});
+
+test("scaling under load loses nothing, and five members outlast the loss of two", SLOW, async () => {
+  for (const replicas of [9, 4, 1, 5]) {
+    await db.shell.kubectl("scale", "pgc/db", `--replicas=${replicas}`);
+    expect(await db.ready()).toMatchObject({ replicas, copies: Math.floor(replicas / 2) + 1 });
+    await clients.intact();
+  }
+  const { primary, standbys } = await db.roles();
+  const resumptions = [await db.takeDown(standbys[0]), await db.takeDown(primary)];
+  await anotherThan(primary);
+  expect(await clients.lost()).toEqual([]);
+  for (const resume of resumptions) await resume();
+  await db.change({ replicas: 3 });
+  await clients.intact();
+});
+
 test("draining the primary's node switches over, and the drain finishes", SLOW, async () => {
   const { primary } = await db.roles();
   const node = await db.nodeOf(primary);

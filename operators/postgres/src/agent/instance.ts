@@ -16,7 +16,7 @@ import { Pulse } from "./pulse.ts";
 import { type Parts, TERM_PARAMETER, type Turn } from "./role.ts";
 import type { Facts, Wanted } from "./server.ts";
 import type { Session } from "./session.ts";
-import { finalPosition, keepWalForPeers, recoveryOf, standbyParameters } from "./standby.ts";
+import { finalPosition, isReceiverHung, keepWalForPeers, recoveryOf, standbyParameters } from "./standby.ts";
 import { gatherStatistics } from "./statistics.ts";
 import { Steward } from "./steward.ts";
 import { forgetTimelines, knownTimelines } from "./timelines.ts";
@@ -159,6 +159,10 @@ export class Instance {
     const seen = { mode, answers: true, collation, unfit: run.fitness.problem, facts };
     if (mode.as === "primary") return { ...seen, ...(await this.#asPrimary(run, mode, session, turn)) };
 
+    if (await isReceiverHung(session)) {
+      await this.stop("immediate");
+      return undefined;
+    }
     if (!mode.upstream)
       return (await this.#findPosition(run, session)) ? { ...seen, position: run.position } : undefined;
     const recovery = await recoveryOf(session);

@@ -41,6 +41,13 @@ export async function recoveryOf(session: Session): Promise<Recovery> {
   return { streaming, starvedAt: starved && !streaming ? parseLsn(lsn) : undefined };
 }
 
+/** A primary writes every second, and a receiver that hears nothing ends by itself, unless it hangs. */
+export async function isReceiverHung(session: Session): Promise<boolean> {
+  const sql =
+    "select from pg_stat_wal_receiver where status = 'streaming' and last_msg_receipt_time < now() - interval '30s'";
+  return (await session.rows(sql)).length > 0;
+}
+
 /**
  * The last record of a standby that has no upstream, once it is certain that no other lies on its disk or can arrive.
  * It is `unsure` if more was received than replayed: that is half a record, or one that replay has yet to find.
