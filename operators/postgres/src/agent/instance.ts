@@ -26,6 +26,7 @@ import { dropUnfinishedForks } from "./unfinished-fork.ts";
 const STALLED_AFTER = { serving: 5, stopping: 30 } as const;
 /** Longer than recovery sleeps before it looks for WAL again. */
 const UNSURE_MS = 1500;
+const TAKING_OFFICE_MS = 800;
 const RETRY_MS = 60_000;
 const SHORT_RUN_MS = 30_000;
 const BROKEN_AFTER = { shortRuns: 4, pleasForWal: 10 } as const;
@@ -45,6 +46,7 @@ interface Run {
   steward?: Steward;
   /** Whether commits are certain to wait for standbys. */
   waiting?: boolean;
+  promotedAt?: number;
   mark?: bigint | undefined;
   attendedAt?: number;
   position?: Position | undefined;
@@ -188,6 +190,7 @@ export class Instance {
       throw error;
     }
     run.mode = { as: "primary", term, quorum: undefined, open: false };
+    run.promotedAt = this.#parts.clock.monotonic();
     // Others can rewind only after a checkpoint, and PostgreSQL would spread its own over minutes.
     run.postmaster.aside("checkpoint").catch(() => {});
   }
@@ -227,7 +230,9 @@ export class Instance {
   ): Promise<Partial<Inspection>> {
     const { server, clock } = this.#parts;
     run.pulse ??= new Pulse(run.postmaster, clock);
-    if (run.accounts !== turn.credentials) {
+    // A promoted server has its accounts already, as a rule, and clients are waiting for it.
+    const hurried = run.promotedAt !== undefined && clock.monotonic() - run.promotedAt < TAKING_OFFICE_MS;
+    if (run.accounts !== turn.credentials && !hurried) {
       await ensureAccounts(session, turn.credentials);
       await ensurePoolerAccount(session, turn.credentials);
       run.accounts = turn.credentials;

@@ -39,9 +39,9 @@ interface Look {
   readonly refusal: string | undefined;
 }
 
-const PACE_MS = { hurried: 40, starting: 100, resting: 1000 } as const;
+const PACE_MS = { hurried: 15, starting: 100, resting: 1000 } as const;
 /** A member looks often for this long after a change of leader or phase. */
-const HURRY_MS = 5000;
+const HURRY_MS = 3000;
 /** A new agent needs a moment to reach the others, and takes no silence amiss until then. */
 const ARRIVAL_MS = 3000;
 /** A watch may lag, but not for this long. */
@@ -170,7 +170,8 @@ export class Member {
     if (action.do !== "rest") return 0;
     if (action.state === "Starting") return PACE_MS.starting;
     const settled = action.state === "Serving" || action.state === "Streaming";
-    return settled || situation.waitedMs > HURRY_MS ? PACE_MS.resting : PACE_MS.hurried;
+    if (settled || situation.waitedMs > HURRY_MS) return PACE_MS.resting;
+    return situation.waitedMs < 0 ? PACE_MS.starting : PACE_MS.hurried;
   }
 
   async #look(lease: Live<typeof Lease>): Promise<Look> {

@@ -6,6 +6,8 @@ import { Bell } from "./bell.ts";
 import { type Surroundings, watchOne } from "./cluster-view.ts";
 
 const RETRY_MS = 5000;
+/** kube-proxy takes one change a second, and that of the read-write Service must not queue behind one of a label. */
+const ROLE_DELAY_MS = 2000;
 
 /** Keeps the latest report, and the role, on the agent's own pod. Nothing waits for it, as the API server may be away. */
 export class Reporter {
@@ -13,11 +15,14 @@ export class Reporter {
   readonly #pods: Informer<typeof Pod>;
   readonly #uid: string;
   readonly #bell: Bell;
+  readonly #clock: Clock;
+  #roleSince: number = 0;
   #latest: { readonly text: string; readonly role: string | undefined } | undefined;
 
   constructor(surroundings: Surroundings, pod: { name: string; uid: string }, clock: Clock, signal: AbortSignal) {
     this.#surroundings = surroundings;
     this.#uid = pod.uid;
+    this.#clock = clock;
     this.#bell = new Bell(clock, signal);
     this.#pods = watchOne(surroundings, Pod, pod.name);
     this.#pods.subscribe(this.#bell.ring);
@@ -26,7 +31,12 @@ export class Reporter {
   set(report: Report): void {
     const text = JSON.stringify(report);
     if (text === this.#latest?.text) return;
-    this.#latest = { text, role: report.data && (report.data.standby ? "standby" : "primary") };
+    const role = report.data && (report.data.standby ? "standby" : "primary");
+    if (role !== this.#latest?.role) {
+      this.#roleSince = this.#clock.monotonic();
+      this.#clock.after(ROLE_DELAY_MS + 10, this.#bell.ring);
+    }
+    this.#latest = { text, role };
     const { state, problem, rejected, pendingRestart } = report;
     this.#surroundings.log.info(`member is ${state}`, { problem: problem?.message, rejected, pendingRestart });
     this.#bell.ring();
@@ -47,8 +57,10 @@ export class Reporter {
   async #publish(): Promise<void> {
     const [pod] = this.#pods.list();
     if (!this.#latest || pod?.metadata.uid !== this.#uid) return;
-    const { text, role } = this.#latest;
-    if (pod.metadata.annotations?.[REPORT_ANNOTATION] === text && pod.metadata.labels?.[ROLE_LABEL] === role) return;
+    const { text } = this.#latest;
+    const label = pod.metadata.labels?.[ROLE_LABEL];
+    const role = label && this.#clock.monotonic() - this.#roleSince < ROLE_DELAY_MS ? label : this.#latest.role;
+    if (pod.metadata.annotations?.[REPORT_ANNOTATION] === text && label === role) return;
     const metadata = {
       uid: this.#uid,
       annotations: { [REPORT_ANNOTATION]: text },

@@ -4,7 +4,7 @@ import { parseStored } from "./stored.ts";
 import { formatLsn, type Position, parseLsn } from "./wal.ts";
 
 /** A member that has not been heard for this long is taken to be away. No promise depends on that being right. */
-export const SILENCE_MS = 2000;
+export const SILENCE_MS = 1500;
 
 /** What a member tells the others, at every change and several times a second. */
 export interface Beat extends Member {
