@@ -7,21 +7,30 @@ import { promisify } from "node:util";
 import { condaFolder } from "../src/local/tools/conda.ts";
 import { NODE_VERSION, nodePackages } from "../src/local/tools/pinned.ts";
 
-/** One result. Lower is better. `target` bounds `ours`, in the unit that the name gives. */
+/** One result. `target` is the most that `ours` may be, in the unit that the name gives. Without one, a row only informs. */
 export interface Row {
   readonly name: string;
   readonly ours: number;
   readonly peer: number | null;
   readonly ratio: number | null;
-  readonly target: number;
+  readonly target: number | null;
 }
 
-export type Benchmark = (progress: (text: string) => void) => Promise<Row[]>;
+export type Progress = (text: string) => void;
+
+export interface Settings {
+  /** Of `failover`. */
+  readonly rounds: number;
+  /** Of `steady`. */
+  readonly minutes: number;
+}
+
+export type Benchmark = (progress: Progress, settings: Settings) => Promise<Row[]>;
 
 export const BENCH: string = import.meta.dirname;
 
 /** Every subject runs on the Node that operators' images have. */
-const NODE: string = join(await condaFolder(nodePackages(NODE_VERSION), {}), "bin/node");
+export const NODE: string = join(await condaFolder(nodePackages(NODE_VERSION), {}), "bin/node");
 
 /** As in a generated Deployment. The peer gets it too. */
 const POD_ENV: Readonly<Record<string, string>> = {
@@ -29,9 +38,21 @@ const POD_ENV: Readonly<Record<string, string>> = {
   OPERATOR_IMAGE: "example.com/operator:bench",
 };
 
-export function row(name: string, ours: number, peer: number | null, target: number): Row {
-  const rounded = (value: number): number => Number(value.toPrecision(3));
-  return { name, ours: rounded(ours), peer: peer && rounded(peer), ratio: peer && rounded(ours / peer), target };
+export function row(name: string, ours: number, peer: number | null, target: number | null): Row {
+  const rounded = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(3)));
+  const ratio = peer ? rounded(ours / peer) : null;
+  return { name, ours: rounded(ours), peer: peer && rounded(peer), ratio, target: target && rounded(target) };
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = [...values].sort((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
+}
+
+/** Writes a line that stays on standard error, where a terminal draws each step of progress over the last. */
+export function note(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[2K" : ""}${text}\n`);
 }
 
 /** The folder of an npm peer, installed on first use. */
