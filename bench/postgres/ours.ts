@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isReady } from "trimtab";
-import type { Applied, Client } from "trimtab/client";
+import type { Client, Intent } from "trimtab/client";
 import { Lease } from "trimtab/kinds";
 import { childNames, REQUEST_ANNOTATION } from "../../operators/postgres/src/api/names.ts";
 import { type Cluster, PostgresCluster } from "../../operators/postgres/src/api/postgres-cluster.ts";
@@ -27,7 +27,7 @@ export class Ours implements Contender {
     this.#client = client;
   }
 
-  async create(spec: Partial<Applied<typeof PostgresCluster>["spec"]> = {}): Promise<void> {
+  async create(spec: Partial<Intent<typeof PostgresCluster>["spec"]> = {}): Promise<void> {
     await createRestrictedNamespace(this.shell);
     await this.#client.create(PostgresCluster, { metadata: KEY, spec: { replicas: 3, version: VERSION, ...spec } });
   }
