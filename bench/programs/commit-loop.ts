@@ -2,9 +2,9 @@ import { setTimeout } from "node:timers/promises";
 import pg from "pg";
 
 // The one client of every subject. Its time-outs are short, so that a gap is the server's and not the client's.
-const CONNECT_TIMEOUT_MS: number = 500;
+const CONNECT_TIMEOUT_MS: number = 250;
 const QUERY_TIMEOUT_MS: number = 1000;
-const RETRY_PAUSE_MS: number = 50;
+const RETRY_PAUSE_MS: number = 20;
 const COMMIT_PAUSE_MS: number = 20;
 
 /** Where and as whom to connect comes as JSON, since it holds a CA. */
