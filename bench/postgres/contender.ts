@@ -31,7 +31,7 @@ export interface Contender {
   login(): Promise<Login>;
   /** Waits until both standbys stream from the primary, and commits wait for a standby. */
   whole(): Promise<Roles>;
-  /** Returns once the successor is the primary. */
+  /** Asks for the successor to be the primary, and returns once the primary has changed. */
   switchOver(roles: Roles): Promise<void>;
   /** Waits until this fraction of the period has passed at which the primary renews its lease, if it has one. */
   reachPhase?(fraction: number): Promise<void>;
@@ -48,7 +48,8 @@ export function waitFor<T>(shell: Shell, what: string, probe: () => T | Promise<
     return stdout + stderr;
   };
   const explain = async (): Promise<string> =>
-    (await show("get", "pods,pgc", "--output=wide")) +
+    (await show("get", "pods", "--output=wide")) +
+    (await show("get", "pgc", "--output=jsonpath={.items[*].status}")) +
     (await show("logs", "--selector=statefulset.kubernetes.io/pod-name", "--prefix", "--tail=40", "--ignore-errors"));
   return until(`${what}, in namespace ${shell.namespace}`, probe, { timeoutMs: 180_000, explain });
 }

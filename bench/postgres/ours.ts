@@ -58,9 +58,9 @@ export class Ours implements Contender {
     });
   }
 
-  async switchOver({ successor }: Roles): Promise<void> {
-    const { term } = await this.record();
+  async switchOver({ primary, successor }: Roles): Promise<void> {
     await waitFor(this.shell, "a switchover is accepted", async () => {
+      const { term } = await this.record();
       const request: Request = { format: 1, id: randomUUID(), action: "switchover", term, member: successor };
       const annotations = { [REQUEST_ANNOTATION]: JSON.stringify(request) };
       await this.#client.patch(PostgresCluster, KEY, { merge: { metadata: { annotations } } });
@@ -71,9 +71,9 @@ export class Ours implements Contender {
       if (!accepted) note(`${this.title} refused a switchover: ${message}`);
       return accepted;
     });
-    await waitFor(this.shell, `${successor} is the primary`, async () => {
-      const { election, primary } = await this.record();
-      return !election && primary?.name === successor;
+    await waitFor(this.shell, `${primary} has handed over`, async () => {
+      const record = await this.record();
+      return !record.election && record.primary?.name !== primary;
     });
   }
 

@@ -109,10 +109,11 @@ export class Patroni implements Contender {
 
   async switchOver({ primary, successor }: Roles): Promise<void> {
     const command = ["patronictl", "switchover", "--force", `--leader=${primary}`, `--candidate=${successor}`];
-    await waitFor(this.shell, `${successor} is the primary`, async () => {
+    await waitFor(this.shell, `${primary} has handed over`, async () => {
       // patronictl exits with 0 even if it is refused.
       const { stdout, stderr } = await this.shell.tryKubectl(["exec", primary, "--", ...command]);
-      if ((await this.#stored("db")).leader === successor) return true;
+      const { leader = primary } = await this.#stored("db");
+      if (leader !== primary) return true;
       note(`${this.title} did not switch over:\n${stdout}${stderr}`);
       return false;
     });
