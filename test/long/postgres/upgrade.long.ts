@@ -52,7 +52,7 @@ test("one whose primary is killed in pg_upgrade is begun again, links the data a
   await db.until("it has begun", async () => (await db.record()).upgrade);
   const { primary } = await db.roles();
   const linking = "timeout 60 sh -c 'until [ -e /pgdata/16/data/global/pg_control.old ]; do sleep 0.01; done'";
-  const script = `${linking} && for p in /proc/[0-9]*; do grep -qs 'agent[.]mjs.run' $p/cmdline && kill -KILL \${p#/proc/}; done`;
+  const script = `${linking} && for p in /proc/[0-9]*; do tr -d '\\0' <$p/cmdline | grep -q 'agent[.]mjsrun' && kill -KILL \${p#/proc/}; done`;
   await db.shell.tryKubectl(["exec", primary, "--container=postgres", "--", "bash", "-c", script]);
   expect(await db.ready()).toMatchObject({ major: 17, copies: 2, version: expect.stringMatching(/^17\./) });
   expect(await db.shell.field(`pod/${primary}`, ".status.containerStatuses[0].restartCount")).toBe("1");

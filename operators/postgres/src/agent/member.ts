@@ -271,7 +271,9 @@ export class Member {
   async #prepare({ turn, orders }: Look): Promise<Preparation | undefined> {
     const run = this.#instance.postmaster;
     if (!turn || !run || !awaitsCheck(turn, this.#options.identity.majors)) return undefined;
-    return this.#withinTerm(turn.record.term, (parts) => this.#upgrader.check(parts, turn, orders, run));
+    // One that is cut short gives no verdict, and must not keep a leaving primary from handing over.
+    const check = (parts: Parts): Promise<Preparation> => this.#upgrader.check(parts, turn, orders, run);
+    return this.#release ? undefined : this.#withinTerm(turn.record.term, check).catch(() => undefined);
   }
 
   /** Long work is given up when its term ends, since the election may need this member, or when its pod is deleted. */

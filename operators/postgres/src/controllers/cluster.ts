@@ -63,7 +63,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     const running = podsFor(seats.filter(({ pod }) => pod).map(({ name }) => name));
     const wanted = seats.slice(0, spec.replicas);
     const { record: found, problem: noRecord } = await ensureRecord(cluster, seats, running, ctx);
-    const record = await answerRequest(cluster, await withdrawUpgrade(cluster, found, ctx), wanted, ctx);
+    const record = await answerRequest(cluster, await withdrawUpgrade(cluster, found, seats, ctx), wanted, ctx);
     const old = oldPrograms(cluster, record, seats, ctx.status);
     const window = await windowAt(ctx.now(), spec.maintenanceWindow);
     // A member stays until the primary has made sure that others hold its commits, and has taken it out of the record.

@@ -1,9 +1,10 @@
 import { TerminalError } from "trimtab";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf } from "../api/versions.ts";
+import { describeElectorate } from "../protocol/election.ts";
 import type { ClusterRecord } from "../protocol/record.ts";
 import type { Problem } from "../protocol/report.ts";
-import { beginningUpgrade, reachedSystem, withdrawingUpgrade } from "../protocol/upgrade.ts";
+import { beginningUpgrade, hasWayBack, reachedSystem, withdrawingUpgrade } from "../protocol/upgrade.ts";
 import type { Assessment } from "./assess.ts";
 import type { Seat } from "./members.ts";
 import type { Sources } from "./pod-template.ts";
@@ -15,10 +16,15 @@ type Verdict = Pick<Assessment, "stalled" | "waiting">;
 export async function withdrawUpgrade(
   cluster: Cluster,
   record: ClusterRecord | undefined,
+  seats: readonly Seat[],
   ctx: RecordContext,
 ): Promise<ClusterRecord | undefined> {
   const next = record && withdrawingUpgrade(majorOf(cluster.spec.version), record);
   if (!next) return record;
+  if (!hasWayBack(record, seats)) {
+    const message = `Going back needs ${describeElectorate(record)}, and too few members report having it. Nothing was changed: set version to "${record.upgrade?.major}" to go on`;
+    throw new TerminalError("NoWayBack", message);
+  }
   await swapRecord(cluster, next, ctx);
   if (record.upgrade)
     ctx.event("UpgradeWithdrawn", `The members go back to their PostgreSQL ${next.system?.major} data`);
@@ -68,7 +74,10 @@ export async function advanceUpgrade(
     const step = record.upgrade.from
       ? "Writes resume once enough standbys have copied the new data"
       : "pg_upgrade runs";
-    return waiting("Upgrading", `${step}. ${back}`);
+    const problems = seats.flatMap(({ name, problem }) =>
+      problem && record.upgrade?.from ? [`${name}: ${problem.message}`] : [],
+    );
+    return waiting("Upgrading", [step, back, ...problems].join(". "));
   }
   if (verdict.stalled || verdict.waiting) return verdict;
 
@@ -83,7 +92,9 @@ export async function advanceUpgrade(
   }
   if (verdicts.some((each) => each.major === undefined))
     return waiting("CheckingUpgrade", `The upgrade to ${major} is being checked`);
-  await swapRecord(cluster, beginningUpgrade(major, record), ctx);
+  const next = beginningUpgrade(major, record);
+  await swapRecord(cluster, next, ctx);
+  if (!next.upgrade) return advanceUpgrade(cluster, next, seats, verdict, ctx);
   ctx.event("Upgrading", `The upgrade from ${from} to ${major} has passed its checks, and writes stop`);
   return waiting("Upgrading", `pg_upgrade runs. ${back}`);
 }

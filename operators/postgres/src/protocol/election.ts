@@ -33,6 +33,11 @@ export function isUsable({ data, lineage }: Self, term: number): boolean {
   return data !== undefined && lineage?.as !== "rewinding" && (lineage?.as !== "rewound" || lineage.term === term);
 }
 
+/** A primary that runs `pg_upgrade` can be without usable data for a moment, and must not be deposed for that. */
+export function isConverting(self: Self, { upgrade, primary }: ClusterRecord): boolean {
+  return upgrade !== undefined && !upgrade.from && isSameMember(self, primary);
+}
+
 export function missesLeader({ self, peers, waitedMs }: Situation, record: ClusterRecord): boolean {
   const leader = leaderOf(record);
   if (!leader || isSameMember(self, leader)) return false;
@@ -51,7 +56,7 @@ export function beatOf(situation: Situation, stalled: boolean): Beat {
     name,
     incarnation,
     record,
-    failing: stalled || !usable,
+    failing: stalled || !(usable || (record !== undefined && isConverting(self, record))),
     suspects: usable && missesLeader(situation, record),
     vote: voting ? server?.position : undefined,
     willing: ordinalOf(name) < policy.replicas && !server?.unfit && !self.leaving,

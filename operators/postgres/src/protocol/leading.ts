@@ -31,9 +31,11 @@ export function takeOffice(situation: Situation, record: ActiveRecord): Action {
     .filter(({ flushed }) => flushed >= mark)
     .map(({ name, incarnation }) => ({ name, incarnation }));
   const count = keptCount(quorumInForce(record), policy);
-  const alone = mayGoOnAlone(policy) && (peers.every(({ failing }) => failing) || waitedMs >= DESERTED_AFTER_MS);
+  const deserted = peers.every(({ failing }) => failing) || waitedMs >= DESERTED_AFTER_MS;
+  // After an upgrade the standby is not away but copying, and until it has done so its old data is the second copy.
+  const alone = mayGoOnAlone(policy) && deserted && !record.upgrade;
   const quorum = count > 0 && standbys.length >= count ? { count, standbys } : NO_QUORUM;
-  const upgraded = record.upgrade && { upgrade: undefined, unanalyzed: true };
+  const upgraded = record.upgrade && { upgrade: undefined, upgradeAttempts: undefined, unanalyzed: true };
   const office = { primary: leaderEntry(self), election: undefined, quorums: [quorum], ...upgraded };
   const activation = quorum.count === count || alone ? swap(situation, record, office) : undefined;
   const message = `it has won the election, and admits no client until ${count} of the others follow it`;

@@ -1,5 +1,5 @@
 import { claimName } from "../api/names.ts";
-import { BLANK_RECORD, type ClusterRecord, isSameMember, NO_QUORUM } from "./record.ts";
+import { BLANK_RECORD, type ClusterRecord, isKnownSystem, isSameMember, type Member, NO_QUORUM } from "./record.ts";
 import type { Report } from "./report.ts";
 
 /** A member that has a claim. */
@@ -23,6 +23,9 @@ export function rebuildRecord(witnesses: readonly Witness[], knownSystem: string
   const silent = witnesses.filter(({ report }) => report?.problem?.reason !== RECORD_MISSING);
   const awaited = silent.filter(({ expected }) => expected);
   if (awaited.length > 0) return { missing: `a report from ${namesOf(awaited)}` };
+
+  const upgrading = recordOfUpgrade(witnesses, knownSystem);
+  if (upgrading) return { record: upgrading };
 
   const holders = witnesses.filter(({ report }) => report?.data);
   if (holders.length === 0) {
@@ -66,6 +69,16 @@ export function rebuildRecord(witnesses: readonly Witness[], knownSystem: string
   const base = lastRecord ?? BLANK_RECORD;
   const serial = own ? base.serial : (latest?.serial ?? 0) + 1;
   return { record: { ...base, serial, primary, system: data.system, quorums: own ? base.quorums : [NO_QUORUM] } };
+}
+
+/** No commit is acknowledged during an upgrade, unless by a leader whose volume would say that it is over. */
+function recordOfUpgrade(witnesses: readonly Witness[], knownSystem: string | undefined): ClusterRecord | undefined {
+  const [latest] = witnesses.flatMap(({ report }) => report?.lastRecord ?? []).sort((a, b) => b.serial - a.serial);
+  if (!latest?.upgrade || (knownSystem && !isKnownSystem(latest, knownSystem))) return undefined;
+  const leaders = [latest.primary, latest.election?.winner].filter((leader) => leader !== undefined);
+  const reports = ({ incarnation }: Member): boolean =>
+    witnesses.some(({ report }) => report?.incarnation === incarnation);
+  return leaders.every(reports) ? latest : undefined;
 }
 
 /** The reason in the report of an agent that has looked at its volume and seen that there is no record. */

@@ -44,6 +44,8 @@ export interface ClusterRecord {
   readonly quorums: readonly Quorum[];
   /** From the start of a major upgrade until a primary of the new major is activated. */
   readonly upgrade?: Upgrade | undefined;
+  /** How often the upgrade that the spec asks for has been begun. */
+  readonly upgradeAttempts?: number | undefined;
   readonly failedUpgrade?: { readonly major: number; readonly message: string } | undefined;
   /** The planner's statistics have not been gathered since the last upgrade. */
   readonly unanalyzed?: boolean | undefined;
@@ -84,6 +86,7 @@ export const recordSchema: z.ZodType<ClusterRecord> = z.object({
   collation: z.string().optional(),
   quorums: z.array(z.object({ count: z.int().min(0), standbys: z.array(z.object(member)) })).min(1),
   upgrade: z.object({ major: z.int(), from: systemSchema.optional() }).optional(),
+  upgradeAttempts: z.int().optional(),
   failedUpgrade: z.object({ major: z.int(), message: z.string() }).optional(),
   unanalyzed: z.boolean().optional(),
   former: z.array(z.string()).optional(),

@@ -50,6 +50,8 @@ export interface Report {
   readonly state: MemberState;
   readonly problem?: Problem | undefined;
   readonly data?: Data | undefined;
+  /** The system id of whole data that it keeps from before an upgrade. */
+  readonly spare?: string | undefined;
   /** The term that it has promised. */
   readonly term?: number | undefined;
   /** From a primary: the `lagsOf` the standbys that are attached. One that is cut off cannot say so itself. */
@@ -74,6 +76,7 @@ const reportSchema: z.ZodType<Report> = z.object({
   state: z.enum(MEMBER_STATES),
   problem: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: z.string() }).optional(),
   data: z.object({ system: systemSchema, standby: z.boolean() }).optional(),
+  spare: z.string().optional(),
   term: z.int().optional(),
   followers: z.record(z.string(), z.int().min(0)).optional(),
   lastRecord: recordSchema.optional(),

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { endOfTerm } from "./election.ts";
+import { beatOf, endOfTerm } from "./election.ts";
 import { active, member, primaryData, quorum, standbyData, system } from "./members.fixture.ts";
+import { rebuildRecord } from "./rebuild.ts";
 import { revised } from "./record.ts";
 import { nextStep } from "./step.ts";
-import { beginningUpgrade, reachedSystem, withdrawingUpgrade } from "./upgrade.ts";
+import { beginningUpgrade, hasWayBack, reachedSystem, withdrawingUpgrade } from "./upgrade.ts";
 
 const policy = { replicas: 3, synchronous: true, continueAlone: true };
 const step = (lease, ordinal, own = {}, more = {}) => {
@@ -97,4 +98,51 @@ test("withdrawing returns to the old data under the old quorum, in a later term"
   });
   expect(step(back, 1, { data: standbyData, spares: [{ system: newer }] })).toEqual({ do: "discard", major: 17 });
   expect(withdrawingUpgrade(17, converted)).toBeUndefined();
+});
+
+test("there is a way back only while an electorate reports the old data, and the last copy is never dropped", () => {
+  const holder = (ordinal, incarnation = `v${ordinal}`) => ({
+    name: `db-${ordinal}`,
+    report: { incarnation, spare: system.id },
+  });
+  const holders = [[holder(1), holder(2)], [holder(0)], [holder(1)], [holder(1), holder(2, "restored")]];
+  expect(holders.map((each) => hasWayBack(converted, each))).toEqual([true, true, false, false]);
+  const back = withdrawingUpgrade(16, converted);
+  expect(step(back, 0, { spares: [made] }).do).toBe("rest");
+  expect(step({ ...back, election: { winner: member(1) } }, 0, { spares: [made] }).do).toBe("discard");
+});
+
+test("an upgrade that is cut short three times is not begun a fourth", () => {
+  let record = active;
+  for (let attempt = 0; attempt < 3; attempt++) record = { ...beginningUpgrade(17, record), upgrade: undefined };
+  const last = beginningUpgrade(17, record);
+  expect([last.upgrade, last.failedUpgrade?.message]).toEqual([undefined, expect.stringMatching(/3 times/)]);
+  expect(beginningUpgrade(17, withdrawingUpgrade(16, last)).upgrade).toEqual({ major: 17 });
+});
+
+test("data that an earlier upgrade made does not pass for this one's", () => {
+  expect(step(begun, 0, { spares: [{ ...linked, made: true }], upgradeFailure: "no" }).next.system).toEqual(system);
+});
+
+test("a primary whose data is linked does not call for its own replacement", () => {
+  const self = { ...member(0), promised: begun, spares: [linked, made] };
+  expect(beatOf({ self, policy, peers: [] }, false).failing).toBe(false);
+});
+
+test("the winner of two waits for its standby's copy, though it may otherwise go on alone", () => {
+  const won = { ...converted, election: { winner: active.primary }, quorums: [quorum(1, 1)] };
+  const own = { data: { system: newer, standby: false }, lineage: { term: 2, as: "leader" } };
+  const seen = { policy: { ...policy, replicas: 2 }, server: { ...running.server, mark: 1n }, waitedMs: 60_000 };
+  expect([step(won, 0, own, seen).do, step({ ...won, upgrade: undefined }, 0, own, seen).do]).toEqual(["rest", "swap"]);
+});
+
+test.each([begun, converted])("a Lease that is lost in an upgrade is rebuilt as it was", (lastRecord) => {
+  const problem = { reason: "RecordMissing" };
+  const witness = (ordinal) => ({
+    name: `db-${ordinal}`,
+    expected: true,
+    report: { ...member(ordinal), problem, lastRecord },
+  });
+  expect(rebuildRecord([0, 1, 2].map(witness), system.id)).toEqual({ record: lastRecord });
+  expect(rebuildRecord([1, 2].map(witness), system.id)).toHaveProperty("missing");
 });

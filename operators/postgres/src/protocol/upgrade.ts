@@ -1,9 +1,13 @@
 // A major upgrade changes the record three times: it is begun, the record names the new data, and an ordinary
 // election activates a primary on that. Until the last, the old data holds every commit, and is the way back.
-import { endOfTerm, isUsable } from "./election.ts";
-import { type ClusterRecord, isSameMember, quorumInForce, revised, type System } from "./record.ts";
+
+import { endOfTerm, isConverting, isElectorate, isUsable } from "./election.ts";
+import { type ClusterRecord, leaderOf, quorumInForce, revised, type System } from "./record.ts";
+import type { Report } from "./report.ts";
 import { type Action, type ActiveRecord, type Situation, type Spare, swap } from "./situation.ts";
 
+/** Each attempt is an outage, and whatever kills one may kill the next. */
+const MOST_ATTEMPTS = 3;
 const UPGRADING: Action = { do: "rest", state: "Upgrading" };
 
 /** The database as it last took writes. */
@@ -12,18 +16,41 @@ export function reachedSystem(record: ClusterRecord): System | undefined {
 }
 
 export function beginningUpgrade(major: number, record: ClusterRecord): ClusterRecord {
-  return revised(record, { upgrade: { major } });
+  const attempts = record.upgradeAttempts ?? 0;
+  if (attempts < MOST_ATTEMPTS) return revised(record, { upgrade: { major }, upgradeAttempts: attempts + 1 });
+  const message = `The upgrade was cut short ${attempts} times. See whether the primary's pod ran out of memory`;
+  return revised(record, { failedUpgrade: { major, message } });
+}
+
+/** Whether enough of these members hold the data from before the upgrade to elect a primary on it. */
+export function hasWayBack(
+  record: ClusterRecord,
+  members: readonly { name: string; report: Report | undefined }[],
+): boolean {
+  const id = record.upgrade?.from?.id;
+  const holders = members.flatMap(({ name, report }) =>
+    report?.incarnation && (report.data?.system.id === id || report.spare === id)
+      ? [{ name, incarnation: report.incarnation }]
+      : [],
+  );
+  return id === undefined || isElectorate(record, holders);
 }
 
 /** The record that takes back an upgrade to any other major than the one now wanted, or forgets that it failed. */
 export function withdrawingUpgrade(wanted: number, record: ClusterRecord): ClusterRecord | undefined {
   const { upgrade, failedUpgrade } = record;
-  if (failedUpgrade && failedUpgrade.major !== wanted) return revised(record, { failedUpgrade: undefined });
-  if (!upgrade || upgrade.major === wanted) return undefined;
+  const forgotten = { upgrade: undefined, upgradeAttempts: undefined, failedUpgrade: undefined };
+  if (!upgrade) {
+    const isPast = failedUpgrade
+      ? failedUpgrade.major !== wanted
+      : record.upgradeAttempts && wanted === record.system?.major;
+    return isPast ? revised(record, forgotten) : undefined;
+  }
+  if (upgrade.major === wanted) return undefined;
   return revised(record, {
     ...endOfTerm(record),
     ...(upgrade.from && naming(upgrade.from, record)),
-    upgrade: undefined,
+    ...forgotten,
   });
 }
 
@@ -45,7 +72,7 @@ export function leaveSystem({ self, server }: Situation, record: ActiveRecord): 
 export function upgradeStep(situation: Situation, record: ActiveRecord): Action | undefined {
   const { self } = situation;
   const { upgrade } = record;
-  if (upgrade && !upgrade.from && isSameMember(self, record.primary)) return convert(situation, record, upgrade.major);
+  if (upgrade && isConverting(self, record)) return convert(situation, record, upgrade.major);
 
   const { spares = [] } = self;
   const waste = spares.find((spare) => isWaste(spare, situation, record));
@@ -55,7 +82,7 @@ export function upgradeStep(situation: Situation, record: ActiveRecord): Action 
 
 function convert(situation: Situation, record: ActiveRecord, major: number): Action {
   const { self, server } = situation;
-  const made = self.spares?.find((spare) => spare.made)?.system;
+  const made = self.spares?.find((spare) => spare.made && spare.system.major === major)?.system;
   if (made) {
     const upgrade = { major, from: record.system };
     return swap(situation, record, { ...endOfTerm(record), ...naming(made, record), upgrade }) ?? UPGRADING;
@@ -72,6 +99,9 @@ function isWaste({ system, linked, made }: Spare, { self }: Situation, record: A
   if (system.id === record.system.id) return false;
   if (!made && !record.former?.includes(system.id)) return false;
   // Linked data shares its files with the new, and must be gone before a server writes to those.
-  if (linked || system.major > record.system.major) return true;
+  if (linked) return true;
+  // Until a winner shows that the old data is there, the new may be all that is left of the database.
+  const isLast = !self.data && !leaderOf(record) && !self.spares?.some((spare) => spare.linked);
+  if (system.major > record.system.major) return !isLast;
   return system.id !== record.upgrade?.from?.id && self.data !== undefined;
 }
