@@ -18,7 +18,7 @@ const inode = async (pod: string, major: number) =>
   );
 
 test("an upgrade that fails its check is refused while the database serves", SLOW, async () => {
-  await db.sql("insert into log (note) values ('from 16'); create table awkward (f regproc)");
+  await db.sql("create table awkward (f regproc)");
   await db.change({ version: "17" });
   const { message, status } = await db.condition("Stalled", "UpgradeRefused");
   expect(message).toMatch(/reg\* data types.*awkward/);
@@ -48,6 +48,7 @@ test("one that has made its data is taken back by the spec, since writes have no
 });
 
 test("one whose primary is killed in pg_upgrade is begun again, links the data and loses nothing", SLOW, async () => {
+  await db.sql("insert into log (note) values ('from 16')");
   await db.change({ version: "17" });
   await db.until("it has begun", async () => (await db.record()).upgrade);
   const { primary } = await db.roles();

@@ -326,14 +326,9 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
-    onReport({
-      format: 1,
-      data: this.#contents.data,
-      incarnation,
-      term,
-      ...report,
-      problem: this.#full ?? report.problem,
-    });
+    const { data, spares } = this.#contents;
+    const spare = spares.find(({ linked, system }) => !linked && system.major < parts.volume.major)?.system.id;
+    onReport({ format: 1, data, spare, incarnation, term, ...report, problem: this.#full ?? report.problem });
   }
 }
 
