@@ -61,9 +61,10 @@ async function connect(login: pg.ClientConfig = {}) {
 /** Runs pgbench in three ways, through the Service and each pod, from before the change until after it. */
 async function underPgbench(change: () => Promise<unknown>) {
   const [first, second] = await poolers(".status.podIP");
+  // A thread of pgbench blocks while it prepares, so clients that share one could wait for each other's servers.
   const loads = [
-    [await uriAt(), "--protocol=prepared", "--client=4", "--rate=100"],
-    [await uriAt(first), "--protocol=simple", "--client=2", "--rate=5", "--connect"],
+    [await uriAt(), "--protocol=prepared", "--client=4", "--jobs=4", "--rate=100"],
+    [await uriAt(first), "--protocol=simple", "--client=2", "--rate=10", "--connect"],
     [await uriAt(second), "--protocol=extended", "--client=4", "--rate=50"],
   ];
   const history = async () => Number(await db.sql("select count(*) from pgbench_history", "pooler"));

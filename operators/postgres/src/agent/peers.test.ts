@@ -5,7 +5,10 @@ import { until } from "trimtab/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { hostOf } from "../api/names.ts";
 import { hostsOf, newAuthority, tlsFor } from "../controllers/certificates.ts";
+import { formatBeat } from "../protocol/beat.ts";
 import { member } from "../protocol/members.fixture.ts";
+import { poolerPassword } from "../protocol/pooling.ts";
+import { Hearing } from "./hearing.ts";
 import { Peers } from "./peers.ts";
 
 async function credentialsOf(password: string) {
@@ -65,4 +68,31 @@ test("a member of another cluster is not listened to, though it has the same nam
   friend.speaker.say({ ...beat, failing: true });
   await until("and heard again", () => friend.listener.beats[0]?.failing);
   expect(stranger.listener.beats).toEqual([]);
+});
+
+test("a hold waits for each pooler that is connected, and for no member", async () => {
+  const { port, speaker, listener } = await pair();
+  const poolers = [0, 1].map(() => new Hearing({ port, onNews() {} }));
+  onTestFinished(() => poolers.forEach((each) => void each.close()));
+  listener.tick([speakerAt], ours);
+  for (const pooler of poolers) pooler.tick([speakerAt], { ca: ours["ca.crt"], password: poolerPassword(ours) });
+  speaker.say({ ...beat, hold: "first" });
+  await until("all hear of it", () => [listener, ...poolers].every(({ beats }) => beats[0]?.hold === "first"));
+  expect(speaker.poolersYetToSay("first")).toBe(2);
+
+  poolers[0].answer("db-0", "first");
+  await until("one has answered", () => speaker.poolersYetToSay("first") === 1);
+  expect(speaker.poolersYetToSay("second")).toBe(2);
+  poolers[1].close();
+  await until("the other has gone", () => speaker.poolersYetToSay("first") === 0);
+});
+
+test("a heartbeat from a pooler is not taken for a member's", async () => {
+  const { port, speaker } = await pair();
+  const socket = connect({ host: "127.0.0.1", port, servername: speakerAt.host, ca: ours["ca.crt"] });
+  onTestFinished(() => void socket.destroy());
+  const line = formatBeat({ ...beat, ...member(1) });
+  socket.on("error", () => {}).write(`${poolerPassword(ours)}\n${line}\n`);
+  await until("it has been read", () => speaker.poolersYetToSay("") === 1 && speaker.poolersYetToSay(line) === 0);
+  expect(speaker.beats).toEqual([]);
 });

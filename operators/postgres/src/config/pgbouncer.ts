@@ -3,6 +3,8 @@ import { posix } from "node:path";
 import { POOLER } from "../api/names.ts";
 import type { PoolerCredentials, PoolerPlan } from "../protocol/pooling.ts";
 
+/** Where PgBouncer looks up passwords. */
+export const AUTH_DATABASE = "postgres";
 export const AUTH_SCHEMA = "trimtab";
 export const AUTH_FUNCTION: string = `${AUTH_SCHEMA}.pooler_login`;
 
@@ -41,10 +43,12 @@ export function poolerFiles(
     auth_type: "scram-sha-256",
     auth_file: path("users.txt"),
     auth_user: POOLER,
-    auth_dbname: "postgres",
+    auth_dbname: AUTH_DATABASE,
     auth_query: `select username, verifier from ${AUTH_FUNCTION}($1)`,
 
     client_tls_sslmode: "require",
+    // No client needs a certificate, but without this PgBouncer looks for the system's authorities, which the image lacks.
+    client_tls_ca_file: path("ca.crt"),
     client_tls_cert_file: path("tls.crt"),
     client_tls_key_file: path("tls.key"),
     // The primary is reached by its address, which no certificate names. The authority signs for this cluster alone.

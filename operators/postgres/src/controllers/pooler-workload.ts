@@ -105,14 +105,15 @@ export function poolerDeploymentFor(cluster: Cluster, pooler: PoolerSpec, image:
           nodeSelector: spec.nodeSelector,
           tolerations: spec.tolerations,
           priorityClassName: spec.priorityClassName,
-          topologySpreadConstraints: ["kubernetes.io/hostname", "topology.kubernetes.io/zone"].map((topologyKey) => ({
-            topologyKey,
-            maxSkew: 1,
-            whenUnsatisfiable: "ScheduleAnyway",
-            labelSelector,
-            // Pods that a rollout is about to remove must not crowd their successors onto one node.
-            matchLabelKeys: ["pod-template-hash"],
-          })),
+          affinity: {
+            nodeAffinity: spec.affinity?.nodeAffinity,
+            podAntiAffinity: {
+              preferredDuringSchedulingIgnoredDuringExecution: [
+                { weight: 100, podAffinityTerm: { topologyKey: "kubernetes.io/hostname", labelSelector } },
+                { weight: 50, podAffinityTerm: { topologyKey: "topology.kubernetes.io/zone", labelSelector } },
+              ],
+            },
+          },
         },
       },
     },

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pg from "pg";
 import { type Clock, sleep } from "trimtab";
-import type { PoolerFiles, Site } from "../config/pgbouncer.ts";
+import { AUTH_DATABASE, type PoolerFiles, type Site } from "../config/pgbouncer.ts";
 
 const POLL_MS = 5;
 /** PgBouncer answers at once, or is stuck for good. */
@@ -26,6 +26,7 @@ export class PgBouncer {
   #files: PoolerFiles;
   #console: pg.Client | undefined;
   #paused: boolean = false;
+  #draining: boolean = false;
 
   private constructor(options: PgBouncerOptions, files: PoolerFiles) {
     const [program, ...args] = options.command;
@@ -50,7 +51,10 @@ export class PgBouncer {
     await write(folder, files);
     const started = new PgBouncer(options, files);
     try {
-      await started.#until("open its console", () => started.#connect());
+      await started.#until("open its console", async () => {
+        started.#console = await started.#connect().catch(() => undefined);
+        return started.#console !== undefined;
+      });
     } catch (error) {
       await started.stop("now");
       throw error;
@@ -69,17 +73,30 @@ export class PgBouncer {
     this.#files = files;
   }
 
-  /** Makes new transactions wait, and lets those that run go on. */
+  /**
+   * A first step towards a pause, which lets logins through: a program may be unable to end one transaction until it has
+   * opened another connection. Gives whether the transactions have ended, but for those in the database of logins.
+   */
+  async drain(): Promise<boolean> {
+    const inUse = (await this.#ask("SHOW DATABASES")).filter(
+      ({ name, current_connections: servers }) => name !== AUTH_DATABASE && Number(servers) > 0,
+    );
+    for (const { name, paused } of inUse) if (!Number(paused)) await this.#pauseDatabase(String(name));
+    return inUse.length === 0;
+  }
+
+  /** Makes new transactions and logins wait, and lets those that run go on. */
   async pause(): Promise<void> {
     if (this.#paused) return;
-    // A login that a pause cuts short counts as failed, and its pool then refuses clients just after the pause.
-    const { clock } = this.#options;
-    const deadline = clock.monotonic() + LOGINS_END_MS;
-    while ((await this.#servers("sv_login")) > 0 && clock.monotonic() < deadline) await sleep(clock, 1);
+    await this.#awaitLogins();
     await this.#setPaused(true);
   }
 
   async resume(): Promise<void> {
+    for (const { name, paused } of this.#draining ? await this.#ask("SHOW DATABASES") : []) {
+      if (Number(paused)) await this.#ask(`RESUME ${pg.escapeIdentifier(String(name))}`);
+    }
+    this.#draining = false;
     if (this.#paused) await this.#setPaused(false);
   }
 
@@ -110,6 +127,28 @@ export class PgBouncer {
     return this.#exited;
   }
 
+  /** A server's login that a pause cuts short counts as failed, and its pool then refuses clients just after the pause. */
+  async #awaitLogins(): Promise<void> {
+    const { clock } = this.#options;
+    const deadline = clock.monotonic() + LOGINS_END_MS;
+    while ((await this.#servers("sv_login")) > 0 && clock.monotonic() < deadline) await sleep(clock, 1);
+  }
+
+  /** The command holds its console until the last transaction has ended, and stays in force when that is closed. */
+  async #pauseDatabase(database: string): Promise<void> {
+    const aside = await this.#connect();
+    this.#draining = true;
+    await this.#awaitLogins();
+    let answered = false;
+    const settle = (): void => {
+      answered = true;
+    };
+    aside.query(`PAUSE ${pg.escapeIdentifier(database)}`).then(settle, settle);
+    const isPaused = async (): Promise<boolean> =>
+      answered || (await this.#ask("SHOW DATABASES")).some(({ name, paused }) => name === database && Number(paused));
+    await this.#until("pause a database", isPaused).finally(() => aside.end());
+  }
+
   /** By signal, since the PAUSE command holds the console until the last transaction has ended. */
   async #setPaused(paused: boolean): Promise<void> {
     this.#child.kill(paused ? "SIGUSR1" : "SIGUSR2");
@@ -125,7 +164,7 @@ export class PgBouncer {
   }
 
   /** The console admits this name without a password, from the process's own user on its socket. */
-  async #connect(): Promise<boolean> {
+  async #connect(): Promise<pg.Client> {
     const { folder, port } = this.#options.site;
     const limits = { connectionTimeoutMillis: PATIENCE_MS, query_timeout: PATIENCE_MS };
     const client = new pg.Client({
@@ -136,12 +175,8 @@ export class PgBouncer {
       ssl: false,
       ...limits,
     });
-    client.on("error", () => {});
-    this.#console = await client.connect().then(
-      () => client,
-      () => undefined,
-    );
-    return this.#console !== undefined;
+    await client.on("error", () => {}).connect();
+    return client;
   }
 
   async #ask(command: string): Promise<Record<string, unknown>[]> {

@@ -50,6 +50,7 @@ export class Pilot {
     const pgbouncer = this.#pgbouncer;
     await pgbouncer?.check();
     if (pgbouncer && !pgbouncer.paused && (!target || abandon)) {
+      if (holds.size > 0 && !abandon && !(await pgbouncer.drain())) return PACE_MS.draining;
       await pgbouncer.pause();
       log.info(
         holds.size > 0 ? "holding clients: the primary is about to stop" : "holding clients: the primary is away",
