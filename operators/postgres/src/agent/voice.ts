@@ -16,7 +16,7 @@ const DRAIN_POLL_MS = 5;
 /** A primary that still serves this long after a hold is not going to stop. */
 const HOLD_LAPSES_MS = 30_000;
 
-export type Identity = Pick<Self, "cluster" | "name" | "address" | "major">;
+export type Identity = Pick<Self, "cluster" | "name" | "address" | "majors">;
 
 export interface VoiceOptions {
   readonly identity: Identity;
