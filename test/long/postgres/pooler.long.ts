@@ -125,11 +125,13 @@ test("the pooler admits ordinary roles over TLS, and no others", SLOW, async () 
   await expect(inPostgres.query("select trimtab.pooler_login('plain')")).rejects.toThrow("permission denied");
 });
 
-test("a switchover fails no transaction", SLOW, async () => {
-  const { primary } = await db.roles();
+test("a switchover, on request or by deleting the pod, fails no transaction", SLOW, async () => {
   await underPgbench(async () => {
-    await db.shell.kubectl("delete", `pod/${primary}`);
-    await db.until("another is the primary", async () => (await db.roles()).primary !== primary);
+    for (const cause of [() => db.switchOver(), (pod) => db.shell.kubectl("delete", `pod/${pod}`)]) {
+      const { primary } = await db.roles();
+      await cause(primary);
+      await db.until("another is the primary", async () => ![primary, undefined].includes((await db.ready()).primary));
+    }
   });
 });
 

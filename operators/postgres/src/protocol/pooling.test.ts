@@ -34,6 +34,10 @@ test("a primary that comes back at another address in the same term is followed 
   expect(courseFor([serving(0, 1)], last)).toMatchObject({ target: at(0, 1), abandon: true });
 });
 
+test("an upgraded database at the same address is another primary", () => {
+  expect(courseFor([serving(0, 1)], { ...at(0, 1), system: "6" })).toMatchObject({ target: at(0, 1), abandon: true });
+});
+
 test("the term of another database system deposes nobody", () => {
   const foreign = beat(1, 1, 9);
   const record = { ...foreign.record, system: { id: "9", major: 15 } };

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "trimtab";
 import { MAX_REPLICAS } from "../api/names.ts";
 import { POOL_MODES } from "../api/pooler.ts";
@@ -49,7 +50,7 @@ export interface Target {
 export interface Course {
   /** Where their transactions go. With none, new ones wait. */
   readonly target: Target | undefined;
-  /** The last target has been replaced, so transactions that still run there are ended. */
+  /** The last target has been replaced, so its connections are closed, with any transaction that still runs. */
   readonly abandon: boolean;
   /** The holds to acknowledge once no transaction runs, by the member that asks. */
   readonly holds: ReadonlyMap<string, string>;
@@ -70,7 +71,7 @@ export function courseFor(beats: readonly Beat[], last: Target | undefined): Cou
   const target = serving.find((each) => !isReplaced(each));
   return {
     target,
-    abandon: last !== undefined && (isReplaced(last) || (target !== undefined && target.address !== last.address)),
+    abandon: last !== undefined && (isReplaced(last) || (target !== undefined && !isDeepStrictEqual(target, last))),
     holds: new Map(beats.flatMap(({ name, hold }) => (hold ? [[name, hold] as const] : []))),
   };
 }
