@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { TLSSocket } from "node:tls";
 import pg from "pg";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { POOLER_FOLDER } from "../../../operators/postgres/src/api/pooler.ts";
 import { stockImage } from "../../../operators/postgres/src/api/versions.ts";
 import { database, SLOW } from "../../../operators/postgres/src/database.fixture.ts";
 
@@ -97,8 +98,6 @@ async function underPgbench(change: () => Promise<unknown>) {
     processed += Number(/actually processed: (\d+)/.exec(stdout)?.[1]);
   }
   expect(await history()).toBe(start + processed);
-  console.log(`${processed} transactions, none failed`);
-  if (process.env.POOLER_LOGS) console.log(logs);
 }
 
 test("the pooler admits ordinary roles over TLS, and no others", SLOW, async () => {
@@ -125,6 +124,17 @@ test("the pooler admits ordinary roles over TLS, and no others", SLOW, async () 
   await expect(inPostgres.query("select trimtab.pooler_login('plain')")).rejects.toThrow("permission denied");
 });
 
+test("a query is cancelled through the Service", SLOW, async () => {
+  const query = exec("bash", "-c", 'echo $$ >/tmp/psql; exec psql "$0" -c "select pg_sleep(100)"', await uriAt());
+  await db.answers(
+    (await db.roles()).primary,
+    "select count(*) from pg_stat_activity where wait_event = 'PgSleep'",
+    "1",
+  );
+  await exec("bash", "-c", "kill -INT $(cat /tmp/psql)");
+  expect((await query).stderr).toContain("canceling statement due to user request");
+});
+
 test("a switchover, on request or by deleting the pod, fails no transaction", SLOW, async () => {
   await underPgbench(async () => {
     for (const cause of [() => db.switchOver(), (pod) => db.shell.kubectl("delete", `pod/${pod}`)]) {
@@ -141,8 +151,6 @@ test("a minor upgrade fails no transaction", SLOW, async () => {
     await db.until("every server is upgraded", async () => {
       const { metadata, status } = await db.get("pgc/db");
       const ready = status.conditions.find(({ type }) => type === "Ready");
-      if (ready.reason === "CollationChanged")
-        await db.change({ acceptCollation: /acceptCollation to "([^"]+)"/.exec(ready.message)?.[1] });
       return status.observedGeneration === metadata.generation && ready.status === "True" && status.version !== "16.2";
     });
   });
@@ -167,6 +175,27 @@ test("new settings and a new certificate are loaded with no client the wiser", S
   const clients = await Promise.all(Array.from({ length: 7 }, () => connect()));
   await Promise.all(clients.map((client) => client.query("begin")));
   expect(await poolers(".metadata.uid")).toEqual(before);
+});
+
+test("a session that never ends holds a switchover up only for a while", SLOW, async () => {
+  const mode = (pod: string) =>
+    db.shell.kubectl("exec", pod, "--", "grep", "pool_mode", `${POOLER_FOLDER}/pgbouncer.ini`);
+  const changeTo = async (wanted: string) => {
+    await db.change({ pooler: { mode: wanted } });
+    for (const pod of await poolers(".metadata.name")) {
+      await db.until(`${pod} is in ${wanted} mode`, async () => (await mode(pod)).includes(wanted.toLowerCase()));
+    }
+  };
+  await changeTo("Session");
+  const { primary } = await db.ready();
+  const session = await connect();
+  await session.query("create temporary table mine ()");
+  await db.switchOver();
+  await db.until("another is the primary", async () => ![primary, undefined].includes((await db.ready()).primary));
+  expect(await db.log(primary)).toContain("poolers still run transactions");
+  await expect(session.query("table mine")).rejects.toThrow();
+  expect((await (await connect()).query("select pg_is_in_recovery()")).rows).toEqual([{ pg_is_in_recovery: false }]);
+  await changeTo("Transaction");
 });
 
 test("a failover ends the transactions on the lost primary, and keeps the other clients", SLOW, async () => {

@@ -5,10 +5,10 @@ import { until } from "trimtab/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { hostOf } from "../api/names.ts";
 import { hostsOf, newAuthority, tlsFor } from "../controllers/certificates.ts";
-import { formatBeat } from "../protocol/beat.ts";
+import { formatBeat, SILENCE_MS } from "../protocol/beat.ts";
 import { member } from "../protocol/members.fixture.ts";
 import { poolerPassword } from "../protocol/pooling.ts";
-import { Hearing } from "./hearing.ts";
+import { Hearing, TICK_MS } from "./hearing.ts";
 import { Peers } from "./peers.ts";
 
 async function credentialsOf(password: string) {
@@ -35,13 +35,13 @@ async function pair(speakers = ours) {
   return { port, speaker, listener };
 }
 
-test("a member hears another's news at once, and misses it after two seconds' ticks", async () => {
+test("a member hears another's news at once, and misses it after enough silent ticks", async () => {
   const { speaker, listener } = await pair();
   listener.tick([speakerAt], ours);
   await until("it is heard", () => listener.beats.length > 0);
   speaker.say({ ...beat, failing: true });
   await until("its news is heard", () => listener.beats[0]?.failing);
-  for (let tick = 0; tick < 8; tick++) listener.tick([speakerAt], ours);
+  for (let tick = 0; tick < SILENCE_MS / TICK_MS; tick++) listener.tick([speakerAt], ours);
   expect(listener.beats).toEqual([{ ...beat, failing: true }]);
   listener.tick([speakerAt], ours);
   expect(listener.beats).toEqual([]);

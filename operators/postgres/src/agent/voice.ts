@@ -3,7 +3,7 @@ import { type Logger, messageOf, sleep } from "trimtab";
 import { hostOf, memberNames, PEER_PORT } from "../api/names.ts";
 import type { Beat } from "../protocol/beat.ts";
 import { beatOf } from "../protocol/election.ts";
-import { isSameMember, namedMembers } from "../protocol/record.ts";
+import { isSameMember, leaderOf, namedMembers } from "../protocol/record.ts";
 import type { Self, Situation } from "../protocol/situation.ts";
 import type { ClusterView } from "./cluster-view.ts";
 import { TICK_MS } from "./hearing.ts";
@@ -108,8 +108,8 @@ export class Voice {
     this.#peers.say({ ...beat, needed, serving, hold: this.#hold?.word });
 
     const record = situation.self.promised;
-    if (!record || record.election || record.term === this.#routedTerm) return;
-    if (!isSameMember(situation.self, record.primary) || situation.lease.term > record.term) return;
+    if (!record || record.term === this.#routedTerm) return;
+    if (!isSameMember(situation.self, leaderOf(record)) || situation.lease.term > record.term) return;
     this.#errand("move the read-write Service", async () => {
       await view.route(record);
       this.#routedTerm = record.term;
