@@ -69,7 +69,7 @@ export async function applyRoleSecret(
     return { problem: { reason: "ForeignObject", message } };
   }
 
-  const { username, password } = decodeSecret(secret?.data);
+  const { username, password, dbname } = decodeSecret(secret?.data);
   const usable = password === undefined || isUsablePassword(password);
   const published: Circumstances["published"] = secret && {
     side: username === alternateOf(role.name) ? "alternate" : "own",
@@ -87,7 +87,8 @@ export async function applyRoleSecret(
   const account = {
     username: keyring.active === "own" ? role.name : alternateOf(role.name),
     password: keyring.password,
-    dbname: owned?.name ?? APP,
+    // It is chosen once: an edit of the spec must not send an application to another database.
+    dbname: dbname ?? owned?.name ?? APP,
   };
   const metadata = { name, labels: { ...labelsFor(cluster), [GENERATED_LABEL]: "true" } };
   await ctx.apply(Secret, { metadata, data: encodeSecret(loginValues(cluster, account, authority)) }, { retain: true });
