@@ -17,13 +17,18 @@ const REPAIR_FUNCTIONS: readonly string[] = [
 export async function ensureAccounts(session: Session, credentials: Credentials): Promise<void> {
   await ensureRole(session, REPLICATOR, "login replication", credentials["replicator-password"]);
   await session.rows(`grant execute on function ${REPAIR_FUNCTIONS.join(", ")} to ${REPLICATOR}`);
+  const reserving = await session.rows("select from pg_roles where rolname = 'pg_use_reserved_connections'");
+  if (reserving.length > 0) await session.rows(`grant pg_use_reserved_connections to ${REPLICATOR}`);
   await ensureRole(session, APP, "login", credentials["app-password"]);
   const databases = await session.rows("select from pg_database where datname = $1", APP);
   if (databases.length === 0) await session.rows(`create database ${APP} owner ${APP} template template0`);
 }
 
 async function ensureRole(session: Session, name: string, attributes: string, password: string): Promise<void> {
-  const roles = await session.rows("select from pg_roles where rolname = $1", name);
-  const verb = roles.length > 0 ? "alter" : "create";
-  await session.rows(`${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password))}`);
+  const sql = "select rolpassword as stored from pg_authid where rolname = $1";
+  const [role] = await session.rows<{ stored: string | null }>(sql, name);
+  const verb = role ? "alter" : "create";
+  await session.rows(
+    `${verb} role ${name} ${attributes} password ${pg.escapeLiteral(scramVerifier(password, role?.stored))}`,
+  );
 }
