@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { type Client, connect } from "../../client/index.ts";
-import { PersistentVolumeClaim, Pod, Service } from "../../kinds/index.ts";
+import { PersistentVolume, PersistentVolumeClaim, Pod, Service, StorageClass } from "../../kinds/index.ts";
 import { until } from "../../testing/until.ts";
 import { type LocalCluster, startCluster } from "./index.ts";
 import { census } from "./processes.fixture.ts";
@@ -56,14 +56,22 @@ beforeAll(async () => {
   cluster = await startCluster({ pods: "run", nodes: 2 });
   client = await connect({ kubeconfig: cluster.kubeconfig });
   await cluster.pullImage("node:24");
-  for (const [name, node] of [
+  await client.create(StorageClass, {
+    metadata: { name: "sized" },
+    provisioner: "trimtab.local/node",
+    parameters: { enforceSize: "true" },
+    volumeBindingMode: "WaitForFirstConsumer",
+    allowVolumeExpansion: true,
+  });
+  for (const [name, node, storageClassName] of [
     ["a", "node-1"],
     ["b", "node-2"],
+    ["sized", "node-2", "sized"],
   ]) {
     const metadata = { namespace, name, labels: { name } };
     await client.create(PersistentVolumeClaim, {
       metadata,
-      spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } },
+      spec: { storageClassName, accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } },
     });
     const container = (name: string, ...args: string[]) => ({
       name,
@@ -82,7 +90,9 @@ beforeAll(async () => {
       spec: { selector: { name }, ports: [8080, 8081].map((port) => ({ name: `p${port}`, port })) },
     });
   }
-  await Promise.all(["a", "b"].flatMap((name) => [answers(name, 8080, `${name} `), answers(name, 8081, `${name} x`)]));
+  await Promise.all(
+    ["a", "b", "sized"].flatMap((name) => [answers(name, 8080, `${name} `), answers(name, 8081, `${name} x`)]),
+  );
 }, 600_000);
 
 afterAll(async () => {
@@ -138,7 +148,8 @@ test("a partitioned API server is silent to pods, and still serves the host", as
 
 test("a stalled disk stops only the processes that use it, and a pause stops all", async () => {
   await cluster.fault("stall-disk", "node-2");
-  await isSilent("b", 8081);
+  await Promise.all([isSilent("b", 8081), isSilent("sized", 8081)]);
+  await answers("sized", 8080, "sized ");
   await answers("b", 8080, "b ");
   await cluster.fault("pause", "node-2");
   await isSilent("b", 8080);
@@ -153,12 +164,35 @@ test("a killed node is silent and keeps its volumes, and a wiped one loses them"
   expect(await ask("a", 8080, `${address}:8080`)).toBe("TimeoutError");
   await cluster.fault("heal", "node-2");
   await answers("b", 8081, "b xx");
+  await answers("sized", 8081, "sized xx");
   await cluster.fault("wipe", "node-2");
   // Healing a node must not wait for an API server that is still down.
   await cluster.fault("pause", "apiserver");
   await cluster.fault("heal", "node-2");
   await cluster.fault("heal", "apiserver");
   await answers("b", 8081, "b x");
+  await answers("sized", 8081, "sized x");
+});
+
+test("a volume of an enforced size fills up, grows under its pod, and goes with its claim", async () => {
+  const sized = { namespace, name: "sized" };
+  const write = (pod: string) =>
+    cluster.exec(["kubectl", "exec", pod, "-c", "plain", "--", "sh", "-c", "head -c 2M /dev/zero >/data/big"]);
+  expect((await write("b")).code).toBe(0);
+  expect((await write("sized")).stderr).toContain("No space left on device");
+
+  const merge = { spec: { resources: { requests: { storage: "3Mi" } } } };
+  const { spec } = await client.patch(PersistentVolumeClaim, sized, { merge });
+  await until(
+    "it has grown",
+    async () => (await client.get(PersistentVolumeClaim, sized)).status.capacity.storage === "3Mi",
+  );
+  expect((await write("sized")).code).toBe(0);
+
+  await client.delete(Pod, sized, { gracePeriodSeconds: 1 });
+  await client.delete(PersistentVolumeClaim, sized);
+  await until("it has gone", async () => !(await client.find(PersistentVolume, { name: spec.volumeName })));
+  expect((await cluster.exec(["cat", "/proc/mounts"])).stdout).not.toContain(spec.volumeName);
 });
 
 test("no process but the supervisor is root on the host, and none outlives the cluster", async () => {

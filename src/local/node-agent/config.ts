@@ -28,7 +28,10 @@ export interface SimulatedConfig extends BaseConfig {
 export interface RunConfig extends BaseConfig {
   readonly mode: "run";
   readonly node: NodeIdentity;
-  /** Outlives the agent. Persistent volumes are in its subfolder `VOLUMES_FOLDER`, one folder a volume. */
+  /**
+   * Outlives the agent. Persistent volumes are in its subfolder `VOLUMES_FOLDER`, one folder a volume, and what the
+   * agent mounts there outlives it too.
+   */
   readonly stateDir: string;
   /** The cluster's network namespace, where pods' links end: a file that `open` turns into that namespace. */
   readonly clusterNetwork: string;

@@ -11,6 +11,7 @@ import { retryingQueue } from "./retrying-queue.ts";
 import {
   type Claim,
   DEFAULT_CLASS,
+  limitOf,
   nodeForClaim,
   nodeOfVolume,
   PROVISIONER,
@@ -23,8 +24,10 @@ import {
 /** Where a node keeps the contents of its persistent volumes. */
 export interface Disk {
   pathOf(volume: string): string;
-  /** Makes the volume exist with this size. Called for a new volume, and again each time it grows. */
-  provide(volume: string, size: string): Promise<void>;
+  /** Makes the volume exist. It can hold no more than `limit`, if that is given. */
+  provide(volume: string, limit?: string): Promise<void>;
+  /** Raises the volume's limit, if it has one. */
+  grow(volume: string, size: string): Promise<void>;
   remove(volume: string): Promise<void>;
 }
 
@@ -49,9 +52,9 @@ export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentit
     const node = storageClass && nodeForClaim(claim, storageClass, nodes.find(({ index }) => index === 1)?.name);
     const name = volumeNameFor(claim);
     if (!storageClass || !isOurs(node) || volumes.get({ name })) return;
-    const refusal = refusalOf(claim);
+    const refusal = refusalOf(claim, storageClass);
     if (refusal) return events.record(claim, { type: "Warning", reason: "ProvisioningFailed", message: refusal });
-    await disk.provide(name, String(claim.spec?.resources?.requests?.storage));
+    await disk.provide(name, limitOf(claim, storageClass));
     await client.create(PersistentVolume, volumeFor(claim, storageClass, node, disk.pathOf(name))).catch(unlessExists);
     const message = `Successfully provisioned volume ${name}`;
     events.record(claim, { type: "Normal", reason: "ProvisioningSucceeded", message });
@@ -61,7 +64,7 @@ export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentit
     const volume = volumes.get({ name: claim.spec?.volumeName ?? "" });
     if (!volume || !isOurs(nodeOfVolume(volume))) return;
     const { name } = volume.metadata;
-    await disk.provide(name, storage);
+    await disk.grow(name, storage);
     await client.patch(PersistentVolume, { name }, { merge: { spec: { capacity: { storage } } } });
     const grown = { ...claim, status: { ...claim.status, capacity: { storage } } };
     await client.update(PersistentVolumeClaim, grown, { subresource: "status" });

@@ -1,5 +1,14 @@
 import { expect } from "vitest";
-import { Deployment, Job, Lease, Node, PersistentVolume, PersistentVolumeClaim, Pod } from "../../kinds/index.ts";
+import {
+  Deployment,
+  Job,
+  Lease,
+  Node,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  Pod,
+  StorageClass,
+} from "../../kinds/index.ts";
 import { sharedCluster } from "../../testing/cluster.ts";
 import { claimOf, conditionOf, mainOf, ready, shell, testOn } from "./bench.fixture.ts";
 
@@ -82,4 +91,14 @@ test("a claim for a block volume is refused with a reason", async ({ bench }) =>
     () => true,
   );
   expect(await bench.event(/ProvisioningFailed/)).toContain("use volumeMode Filesystem");
+});
+
+test("a claim of a class with a mistyped parameter is refused with a reason", async ({ bench }) => {
+  const name = bench.namespace;
+  const parameters = { enforcesize: "true" };
+  await bench.client.create(StorageClass, { metadata: { name }, provisioner: "trimtab.local/node", parameters });
+  const spec = { ...claimOf("1Gi"), storageClassName: name };
+  await bench.client.create(PersistentVolumeClaim, { metadata: bench.at("data"), spec });
+  expect(await bench.event(/ProvisioningFailed: Storage/)).toContain("The only parameter is enforceSize");
+  await bench.client.delete(StorageClass, { name });
 });

@@ -14,6 +14,7 @@ import { hasStopped, simulatedContainers } from "./simulated-containers.ts";
 const NO_DISK: Disk = {
   pathOf: (volume: string): string => `/simulated/${volume}`,
   provide: async (): Promise<void> => {},
+  grow: async (): Promise<void> => {},
   remove: async (): Promise<void> => {},
 };
 

@@ -8,6 +8,8 @@ export type Volume = Live<typeof PersistentVolume>;
 export const PROVISIONER: string = "trimtab.local/node";
 const PROVISIONED_BY: string = "pv.kubernetes.io/provisioned-by";
 const HOSTNAME: string = "kubernetes.io/hostname";
+/** The only parameter that a StorageClass can give this provisioner. */
+const ENFORCE_SIZE: string = "enforceSize";
 
 export const DEFAULT_CLASS: Intent<typeof StorageClass> = {
   metadata: { name: "standard", annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
@@ -32,11 +34,20 @@ export function nodeForClaim(
 }
 
 /** Why no volume can be made for this claim, if that is so. */
-export function refusalOf({ spec }: Claim): string | undefined {
+export function refusalOf({ spec }: Claim, storageClass: Live<typeof StorageClass>): string | undefined {
+  for (const [name, value] of Object.entries(storageClass.parameters ?? {})) {
+    if (name === ENFORCE_SIZE && (value === "true" || value === "false")) continue;
+    return `StorageClass ${storageClass.metadata.name} sets ${name} to "${value}". The only parameter is ${ENFORCE_SIZE}, "true" or "false"`;
+  }
   if (spec?.volumeMode === "Block") return "The local cluster has no block volumes: use volumeMode Filesystem";
   if (spec?.dataSource ?? spec?.dataSourceRef) return "The local cluster cannot fill a volume: remove dataSource";
   if (spec?.selector) return "A claim with a selector binds only to an existing volume: remove the selector";
   return undefined;
+}
+
+/** The size that this claim's volume must be held to, if its class asks for that. */
+export function limitOf({ spec }: Claim, { parameters }: Live<typeof StorageClass>): string | undefined {
+  return parameters?.[ENFORCE_SIZE] === "true" ? String(spec?.resources?.requests?.storage) : undefined;
 }
 
 export function volumeNameFor(claim: Claim): string {

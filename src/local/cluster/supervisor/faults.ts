@@ -90,7 +90,7 @@ export class Faults {
       case "wipe":
         // A disk is not swapped under running programs, which would go on using the files that they hold open.
         await this.#powerOff(node, daemon);
-        await sandbox.run(["sh", "-c", '[ ! -d "$0" ] || find "$0" -mindepth 2 -delete', volumes]);
+        await sandbox.run(["find", volumes, "-mindepth", "2", "-delete"]);
         return;
       case "heal":
         clearInterval(this.#stalls.get(node));

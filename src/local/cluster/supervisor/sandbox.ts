@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { messageOf } from "../../../runtime/errors.ts";
-import { CLUSTER_DOMAIN, type NodeIdentity, nodeAddress, type RunConfig } from "../../node-agent/config.ts";
+import {
+  CLUSTER_DOMAIN,
+  type NodeIdentity,
+  nodeAddress,
+  type RunConfig,
+  VOLUMES_FOLDER,
+} from "../../node-agent/config.ts";
 import { unprivilegedUser } from "../../tools/cluster-user.ts";
 import { type Command, findProgram, run, SYSTEM_PATH, utilLinux } from "../../tools/host-programs.ts";
 import { CONTROL_PLANE_ADDRESS, DNS_ADDRESS, layoutOf, POD_RANGE, SERVICE_RANGE } from "../plan.ts";
@@ -49,7 +55,8 @@ export class Sandbox {
   }
 
   nodeDaemon(node: NodeIdentity, agent: Command): DaemonSpec {
-    const namespaces = ["--pid", "--fork", "--kill-child", "--mount-proc"];
+    // Of the cluster's mounts only the volume folders are shared, and they must stay so.
+    const namespaces = ["--pid", "--fork", "--kill-child", "--mount-proc", "--propagation=unchanged"];
     const network = [utilLinux("nsenter"), `--net=${this.#networkFile(node.name)}`];
     const command: Command = [...this.enter, ...network, utilLinux("unshare"), ...namespaces, "tini", "--", ...agent];
     return { name: node.name, command, wrappers: 2 };
@@ -114,11 +121,16 @@ END
 `;
   }
 
-  /** The namespace is held by a file, so a node keeps its address and link through a power cycle. */
+  /**
+   * The namespace is held by a file, so a node keeps its address and link through a power cycle. It keeps the volumes
+   * that it has mounted because their folder is shared with the cluster's mount namespace, which the host's is not.
+   */
   #nodeScript(node: NodeIdentity): string {
     const file = this.#networkFile(node.name);
+    const volumes = join(this.nodeFolder(node), VOLUMES_FOLDER);
     return `
-mkdir ${this.nodeFolder(node)}
+mkdir -p ${volumes}
+${utilLinux("mount")} --no-mtab --bind --make-shared ${volumes} ${volumes}
 : > ${file}
 ${utilLinux("unshare")} --net=${file} true
 ip -batch - <<END

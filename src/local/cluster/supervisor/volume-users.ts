@@ -7,8 +7,11 @@ function volumeMounts(mountinfo: string, volumes: string): string[] {
   // A mount's source is given from the top of its own file system, which may begin anywhere above the work folder.
   const tail = `${volumes.slice(volumes.indexOf("/trimtab-cluster-"))}/`;
   return mountinfo.split("\n").flatMap((line) => {
-    const [, , , source = "", target = ""] = line.split(" ");
-    return source.includes(tail) ? [decode(target)] : [];
+    const [, , , folder = "", target = ""] = line.split(" ");
+    // A volume of an enforced size is a file system of its own, whose device is named after the volume's folder.
+    const [, device = ""] = line.split(" - ")[1]?.split(" ") ?? [];
+    // The node agent sees such volumes where it mounted them, and is not one of their users.
+    return [folder, device].some((source) => source.includes(tail)) && !target.includes(tail) ? [decode(target)] : [];
   });
 }
 

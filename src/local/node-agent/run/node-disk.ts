@@ -1,15 +1,39 @@
 import { chmod, lstat, mkdir, readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { parseQuantity } from "../../../schema/quantity.ts";
+import type { NodeTools } from "../config.ts";
 import type { Disk } from "../provisioner.ts";
+import { runTool } from "./tool.ts";
 
-/** Persistent volumes as plain folders. A folder has no size, so a volume's capacity is recorded but not enforced. */
-export function folderDisk(root: string): Disk {
+/**
+ * Persistent volumes as folders of `root`. One with a limit has a tmpfs mounted on it, which is the only file system
+ * with a size that needs no privilege. Its source is the folder's path, by which a stalled disk finds its users.
+ */
+export function nodeDisk(root: string, { mount, umount }: NodeTools): Disk {
   const pathOf = (volume: string): string => join(root, volume);
+  // Given both source and target, mount does not repeat the present options, whose uid is the host's and is refused.
+  const mountMemory = (path: string, size: string, option: string): Promise<string> =>
+    runTool(mount, ["--no-mtab", "-t", "tmpfs", "-o", `${option},size=${parseQuantity(size)}`, path, path]);
   return {
     pathOf,
-    provide: (volume: string): Promise<void> => makeFolder(pathOf(volume), 0o777),
-    remove: (volume: string): Promise<void> => rm(pathOf(volume), { recursive: true, force: true }),
+    async provide(volume: string, limit?: string): Promise<void> {
+      const path = pathOf(volume);
+      await makeFolder(path, 0o777);
+      if (limit !== undefined && !(await isMountPoint(path))) await mountMemory(path, limit, "mode=0777");
+    },
+    async grow(volume: string, size: string): Promise<void> {
+      if (await isMountPoint(pathOf(volume))) await mountMemory(pathOf(volume), size, "remount");
+    },
+    async remove(volume: string): Promise<void> {
+      if (await isMountPoint(pathOf(volume))) await runTool(umount, ["--no-mtab", "--lazy", pathOf(volume)]);
+      await rm(pathOf(volume), { recursive: true, force: true });
+    },
   };
+}
+
+async function isMountPoint(path: string): Promise<boolean> {
+  const stats = await lstat(path).catch(() => undefined);
+  return stats !== undefined && stats.dev !== (await lstat(dirname(path))).dev;
 }
 
 /** Makes a folder with exactly this mode. One that exists keeps the mode that it has. */

@@ -12,7 +12,7 @@ import { reportPod } from "../pod-report.ts";
 import { startProvisioner } from "../provisioner.ts";
 import { keepRegistered } from "../registration.ts";
 import { retryingQueue } from "../retrying-queue.ts";
-import { folderDisk } from "./node-disk.ts";
+import { nodeDisk } from "./node-disk.ts";
 import type { NodeContext } from "./pod-context.ts";
 import { PodNetwork } from "./pod-network.ts";
 import { PodWorker } from "./pod-worker.ts";
@@ -28,7 +28,7 @@ export async function runNode(agent: Agent, config: RunConfig): Promise<void> {
   };
 
   const network = new PodNetwork(config);
-  const disk = folderDisk(join(config.stateDir, VOLUMES_FOLDER));
+  const disk = nodeDisk(join(config.stateDir, VOLUMES_FOLDER), config.tools);
   const [storage] = await Promise.all([
     startProvisioner(agent, [config.node], disk),
     network.removeStaleLinks(),

@@ -145,7 +145,7 @@ export class PodVolumes {
       throw new Error(`${volume.metadata.name} was not provisioned on this node, and no other volume can be mounted`);
     }
     // A node whose disk was wiped comes back with empty volumes.
-    await disk.provide(volume.metadata.name, String(volume.spec?.capacity?.storage));
+    await disk.provide(volume.metadata.name);
     return { path: disk.pathOf(volume.metadata.name), readOnly: persistentVolumeClaim?.readOnly ?? false };
   }
 
