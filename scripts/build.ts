@@ -1,7 +1,8 @@
-// Writes dist/: the package, and the build context of the PostgreSQL operator's image.
+// Writes dist/: the package, the kubectl plugin, and the build context of the PostgreSQL operator's image.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 
 function node(...args: string[]): void {
   // `npm pack --json` owns standard output while it runs this.
@@ -19,6 +20,17 @@ function removeOrphans(): void {
 
 node("node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json");
 removeOrphans();
+await build({
+  entryPoints: ["operators/postgres/src/cli/main.ts"],
+  outfile: "dist/kubectl-pgc.mjs",
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20.19",
+  // The package has these at hand. The operator's other dependencies are not installed with it.
+  external: ["trimtab", "commander"],
+  logLevel: "warning",
+});
 node(
   "bin/trimtab.js",
   "build",

@@ -56,6 +56,9 @@ test.for([
     expect.arrayContaining(["Dockerfile", "agent.mjs", "operator.mjs"]),
   );
 
+  const plugin = join(user.dir, "node_modules/.bin/kubectl-pgc");
+  expect(await user.succeed(plugin, ["--help"])).toContain("Usage: kubectl pgc");
+
   await user.succeed(trimtab, ["generate", "--out=deploy"]);
   await user.succeed(trimtab, ["build", "--out=image"]);
   const cluster = await sharedCluster();
