@@ -5,7 +5,7 @@ import { database, SLOW } from "../../../operators/postgres/src/database.fixture
 import { Shell } from "../../../operators/postgres/src/walkthrough/shell.ts";
 
 const MEMBERS = ["db-0", "db-1", "db-2"];
-const SEGMENT_MIB = 16;
+const LEFT_MIB = 48;
 
 beforeAll(async () => {
   const sized = {
@@ -27,40 +27,58 @@ const bash = (pod: string, script: string) =>
   db.shell.kubectl("exec", pod, "--container=postgres", "--", "bash", "-c", script);
 const mebibytes = async (pod: string, what: "size" | "avail") =>
   Number(await bash(pod, `df --block-size=1M --output=${what} /pgdata | tail -1`));
-const logs = async () => (await Promise.all(MEMBERS.map((pod) => db.log(pod)))).join("\n");
 const restarts = () => db.shell.field("pods", ".items[*].status.containerStatuses[*].restartCount");
 
-test("full volumes are reported with their cure, and the database is back once they have grown", SLOW, async () => {
-  await clients.intact();
-  const [pods, { term }] = [await db.pods(), await db.record()];
-  for (const pod of MEMBERS) {
-    await bash(pod, `head -c ${(await mebibytes(pod, "avail")) - 4 * SEGMENT_MIB}M /dev/zero >/pgdata/ballast`);
-  }
-  // This takes much WAL and no table space. A table that cannot grow fails one statement, but WAL stops the server.
-  const write = "select pg_logical_emit_message(true, 'test', repeat('x', 1 << 20)) from generate_series(1, 200)";
+/** How often each member's log has said this. */
+const timesLogged = (text: string) =>
+  Promise.all(MEMBERS.map(async (pod) => (await db.log(pod)).split(text).length - 1));
+
+/** A table that cannot grow fails one statement, but WAL stops the server. */
+async function writeWalUntilItFails() {
+  const write = "select pg_logical_emit_message(true, 'test', repeat('x', 1 << 20)) from generate_series(1, 1000)";
   await expect(db.shell.psql(await db.uri(), write)).rejects.toThrow(/No space left|connection/);
-  await db.until("the status names the cure", async () => {
-    const { conditions } = (await db.get("pgc/db")).status;
-    const ready = conditions.find(({ type }) => type === "Ready");
-    return ready.status === "False" && ready.message.includes("storageSize");
-  });
+}
+
+test("a primary with no byte left is replaced, says why, and follows again once it has room", SLOW, async () => {
+  await clients.intact();
+  const [{ primary }, clones] = [await db.roles(), await timesLogged("next step: clone")];
+  await bash(primary, "cat /dev/zero >/pgdata/ballast || true");
+  await writeWalUntilItFails();
+  await clients.flows();
+  expect((await db.roles()).primary).not.toBe(primary);
+  expect((await db.condition("Stalled", "VolumeFull")).message).toContain(`data-${primary}`);
+
+  await bash(primary, "rm /pgdata/ballast");
+  await clients.intact();
+  expect(await timesLogged("next step: clone")).toEqual(clones);
+});
+
+test("full volumes are reported with their cure, and the database is back once they have grown", SLOW, async () => {
+  const [pods, { term }, clones] = [await db.pods(), await db.record(), await timesLogged("next step: clone")];
+  for (const pod of MEMBERS) {
+    await bash(pod, `head -c ${(await mebibytes(pod, "avail")) - LEFT_MIB}M /dev/zero >/pgdata/ballast`);
+  }
+  await writeWalUntilItFails();
+  expect((await db.condition("Stalled", "VolumeFull")).message).toContain("Raise spec.storageSize");
+  await db.until("every member has voted, and none has taken the term", async () =>
+    (await db.get("pgc/db")).status.members.every(({ state }) => state === "Fenced"),
+  );
 
   await db.change({ storageSize: "2Gi" });
   await clients.intact();
   expect((await db.ready()).storageSize).toBe("2Gi");
   for (const pod of MEMBERS) expect(await mebibytes(pod, "size")).toBe(2048);
   expect([await db.pods(), await restarts()]).toEqual([pods, "0 0 0"]);
-  expect(await logs()).not.toContain("next step: clone");
-  // Each member may have had its turn as the primary before its own volume filled.
-  expect((await db.record()).term - term).toBeLessThanOrEqual(MEMBERS.length + 1);
+  expect(await timesLogged("next step: clone")).toEqual(clones);
+  expect((await db.record()).term).toBe(term + 1);
 });
 
 test("the slot of a broken standby cannot fill the primary's volume", SLOW, async () => {
   for (const pod of MEMBERS) await bash(pod, "rm -f /pgdata/ballast");
   await clients.intact();
   const [{ term }, { primary, standbys }] = [await db.record(), await db.roles()];
-  const [broken, sound] = standbys;
-  const fullBefore = (await logs()).split("No space left").length;
+  const [broken] = standbys;
+  const [failures, clones] = [await timesLogged("No space left"), await timesLogged("next step: clone")];
   const mend = await db.takeDown(broken);
 
   const position = async () => Number(await db.shell.psqlIn(primary, "select (pg_current_wal_lsn() - '0/0') / 2 ^ 20"));
@@ -74,7 +92,8 @@ test("the slot of a broken standby cannot fill the primary's volume", SLOW, asyn
   expect(await db.log(primary)).toMatch(/invalidating .*slot "trimtab_/);
   await mend();
   await clients.intact();
-  expect((await logs()).split("No space left").length).toBe(fullBefore);
-  expect(await db.log(broken)).toContain("next step: clone");
-  expect(await db.log(sound)).not.toContain("next step: clone");
+  expect(await timesLogged("No space left")).toEqual(failures);
+  expect(await timesLogged("next step: clone")).toEqual(
+    clones.map((count, at) => count + Number(MEMBERS[at] === broken)),
+  );
 });
