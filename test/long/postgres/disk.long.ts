@@ -34,16 +34,16 @@ const timesLogged = (text: string) =>
   Promise.all(MEMBERS.map(async (pod) => (await db.log(pod)).split(text).length - 1));
 
 /** A table that cannot grow fails one statement, but WAL stops the server. */
-async function writeWalUntilItFails() {
+async function writeWalUntilItFails(pod: string) {
   const write = "select pg_logical_emit_message(true, 'test', repeat('x', 1 << 20)) from generate_series(1, 1000)";
-  await expect(db.shell.psql(await db.uri(), write)).rejects.toThrow(/No space left|connection/);
+  await expect(db.shell.psqlIn(pod, write)).rejects.toThrow(/No space left|connection/);
 }
 
 test("a primary with no byte left is replaced, says why, and follows again once it has room", SLOW, async () => {
   await clients.intact();
   const [{ primary }, clones] = [await db.roles(), await timesLogged("next step: clone")];
   await bash(primary, "cat /dev/zero >/pgdata/ballast || true");
-  await writeWalUntilItFails();
+  await writeWalUntilItFails(primary);
   await clients.flows();
   expect((await db.roles()).primary).not.toBe(primary);
   expect((await db.condition("Stalled", "VolumeFull")).message).toContain(`data-${primary}`);
@@ -55,10 +55,11 @@ test("a primary with no byte left is replaced, says why, and follows again once 
 
 test("full volumes are reported with their cure, and the database is back once they have grown", SLOW, async () => {
   const [pods, { term }, clones] = [await db.pods(), await db.record(), await timesLogged("next step: clone")];
+  const { primary } = await db.roles();
   for (const pod of MEMBERS) {
     await bash(pod, `head -c ${(await mebibytes(pod, "avail")) - LEFT_MIB}M /dev/zero >/pgdata/ballast`);
   }
-  await writeWalUntilItFails();
+  await writeWalUntilItFails(primary);
   expect((await db.condition("Stalled", "VolumeFull")).message).toContain("Raise spec.storageSize");
   await db.until("every member has voted, and none has taken the term", async () =>
     (await db.get("pgc/db")).status.members.every(({ state }) => state === "Fenced"),
