@@ -1,19 +1,24 @@
 import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
 import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
+import { PATHS } from "../api/paths.ts";
 import { upstreamIn } from "../protocol/following.ts";
+import { isHandingOver } from "../protocol/leading.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
 import { type ClusterRecord, isSameMember, isSameStage, leaderOf, recordIn } from "../protocol/record.ts";
-import { type Data, lagsOf, type MemberState, type Problem, type Report } from "../protocol/report.ts";
+import { lagsOf, type MemberState, type Preparation, type Problem, type Report } from "../protocol/report.ts";
 import type { Action, Situation } from "../protocol/situation.ts";
 import { isActive, newestRecord, nextStep, staleRecord } from "../protocol/step.ts";
 import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
-import { clone, initialize, makeStandby, rewind } from "./data-directory.ts";
+import { clone, initialize, rewind } from "./data-directory.ts";
 import { type Inspection, Instance } from "./instance.ts";
 import type { Parts, Turn } from "./role.ts";
+import { lackOfRoom, withoutRoom } from "./room.ts";
 import { askSource } from "./source.ts";
+import { awaitsCheck, Upgrader } from "./upgrader.ts";
 import { type Identity, Voice } from "./voice.ts";
+import type { Contents } from "./volume.ts";
 
 export interface MemberOptions {
   readonly identity: Identity;
@@ -34,20 +39,23 @@ interface Look {
   readonly refusal: string | undefined;
 }
 
-const PACE_MS = { hurried: 40, starting: 100, resting: 1000 } as const;
+const PACE_MS = { hurried: 15, starting: 100, resting: 1000 } as const;
 /** A member looks often for this long after a change of leader or phase. */
-const HURRY_MS = 5000;
+const HURRY_MS = 3000;
 /** A new agent needs a moment to reach the others, and takes no silence amiss until then. */
 const ARRIVAL_MS = 3000;
 /** A watch may lag, but not for this long. */
 const STALE_AFTER_MS = 30_000;
+/** Well within the pod's grace period, which must also cover a shutdown. */
+const HANDOVER_MS = 60_000;
 
 /** The agent's loop: look, ask the protocol for the next step, and carry it out. */
 export class Member {
   readonly #options: MemberOptions;
   readonly #instance: Instance;
   readonly #voice: Voice;
-  #data: Data | undefined;
+  readonly #upgrader: Upgrader = new Upgrader();
+  #contents: Contents = { data: undefined, spares: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
   #stageSince: number;
   #leaseCurrentAt: number;
@@ -56,6 +64,10 @@ export class Member {
   #gone: boolean = false;
   /** The term in which a copy replaced broken data. Another would cure nothing. */
   #mendedIn: number | undefined;
+  /** Set while its pod is being deleted. It lets the agent end. */
+  #release: (() => void) | undefined;
+  /** Set while the volume is full, which is then the cause of whatever else goes wrong. */
+  #full: Problem | undefined;
 
   constructor(options: MemberOptions) {
     const { parts, bell } = options;
@@ -73,10 +85,22 @@ export class Member {
     return this.#instance.open && this.#last.problem?.reason !== "NotStreaming" && !this.#options.parts.signal.aborted;
   }
 
+  /** Resolves once this member is not the primary, or cannot make way for another. */
+  handOver(): Promise<void> {
+    const { parts, bell } = this.#options;
+    if (!this.#instance.serving) return Promise.resolve();
+    return new Promise((resolve) => {
+      this.#release = resolve;
+      parts.clock.after(HANDOVER_MS, resolve);
+      bell.ring();
+    });
+  }
+
   /** Runs until the signal aborts. A primary then gives its standbys all WAL, and tells them to elect another. */
   async run(): Promise<void> {
     const silence = new AbortController();
     const speaking = this.#voice.run(silence.signal);
+    void this.#watchForSuccessor();
     // The loop may be inside a long statement, which the shutdown ends. It may also be just starting a server.
     let stopping: Promise<void> | undefined;
     this.#options.parts.signal.addEventListener("abort", () => {
@@ -90,6 +114,15 @@ export class Member {
     await speaking;
   }
 
+  /** The loop of a primary whose disk hangs can be stuck, while its clients go on reading old data. */
+  async #watchForSuccessor(): Promise<void> {
+    const { clock, signal } = this.#options.parts;
+    while (!signal.aborted) {
+      if (this.#instance.stalled) this.#instance.depose(this.#latestTerm());
+      await sleep(clock, PACE_MS.resting, signal).catch(() => {});
+    }
+  }
+
   async #loop(): Promise<void> {
     const { parts, bell, log } = this.#options;
     for (let failures = 0; !parts.signal.aborted; ) {
@@ -100,10 +133,11 @@ export class Member {
       } catch (error) {
         if (parts.signal.aborted) return;
         log.warn(messageOf(error));
+        this.#release?.();
         this.#hold({ reason: "Failing", message: messageOf(error) });
         // The bell rings for every exit of the server, so it cannot pace one that fails at each start.
         const pauseMs = backoffMs({ firstMs: 250, capMs: 10_000 }, ++failures);
-        await this.#withinTerm(this.#latestTerm(), (signal) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
+        await this.#withinTerm(this.#latestTerm(), ({ signal }) => sleep(parts.clock, pauseMs, signal)).catch(() => {});
       }
     }
   }
@@ -111,9 +145,12 @@ export class Member {
   /** Gives how long to pause before the next. */
   async #step(): Promise<number> {
     const { identity, parts, view, log } = this.#options;
-    this.#data = await parts.volume.inspect();
+    this.#full = await lackOfRoom(PATHS.volume, identity.name);
+    if (this.#full) this.#instance.forgive();
+    this.#contents = await parts.volume.inspect();
     const { lease } = view;
     if (!lease) {
+      this.#release?.();
       const message = `Lease ${childNames(identity.cluster).record} does not exist`;
       this.#hold({ reason: RECORD_MISSING, message }, parts.volume.state.record);
       return PACE_MS.resting;
@@ -121,7 +158,11 @@ export class Member {
     const look = await this.#look(lease);
     const { situation } = look;
     this.#voice.speak(situation, situation.server?.needed);
-    const action = nextStep(situation);
+    if (this.#release && situation.self.leaving && (this.#cutOff || !isHandingOver(situation))) {
+      this.#release();
+      return PACE_MS.resting;
+    }
+    const action = this.#full ? withoutRoom(nextStep(situation), situation.self) : nextStep(situation);
     if (parts.signal.aborted) return 0;
     if (action.do !== "rest" && action.do !== "swap") log.info(`next step: ${action.do}`, detailOf(action));
     await this.#carryOut(action, look);
@@ -129,7 +170,8 @@ export class Member {
     if (action.do !== "rest") return 0;
     if (action.state === "Starting") return PACE_MS.starting;
     const settled = action.state === "Serving" || action.state === "Streaming";
-    return settled || situation.waitedMs > HURRY_MS ? PACE_MS.resting : PACE_MS.hurried;
+    if (settled || situation.waitedMs > HURRY_MS) return PACE_MS.resting;
+    return situation.waitedMs < 0 ? PACE_MS.starting : PACE_MS.hurried;
   }
 
   async #look(lease: Live<typeof Lease>): Promise<Look> {
@@ -151,7 +193,9 @@ export class Member {
 
     const now = parts.clock.monotonic();
     if (newestRecord(record, promised, []) === record) this.#leaseCurrentAt = now;
-    const self = { ...who, data: this.#data, lineage, promised, broken };
+    const upgradeFailure = this.#upgrader.failureIn(promised?.term);
+    const leaving = this.#release !== undefined;
+    const self = { ...who, ...this.#contents, lineage, promised, broken, leaving, upgradeFailure };
     const seen = { peers: this.#voice.heard, server, source, waitedMs: now - this.#stageSince };
     return { situation: { self, lease: record, policy: orders.plan, ...seen }, lease, orders, turn, refusal };
   }
@@ -184,7 +228,13 @@ export class Member {
         this.#report({ state: "Initializing" });
         return initialize(parts);
       case "demote":
-        return makeStandby(volume.dataDir);
+        return volume.demote();
+      case "discard":
+        return volume.discard(action.major);
+      case "unlink":
+        return volume.unlink();
+      case "upgrade":
+        return this.#upgrade(action, turnOf(look));
       case "run":
         return this.#instance.run(action.mode, turnOf(look));
       case "stop":
@@ -208,22 +258,33 @@ export class Member {
     await this.#instance.stop(look.situation.server?.answers ? "fast" : "immediate");
     this.#instance.forgive();
     const repair = how === "clone" ? clone : rewind;
-    await this.#withinTerm(upstream.term, (signal) =>
-      repair({ ...this.#options.parts, signal }, turnOf(look), upstream),
-    );
+    await this.#withinTerm(upstream.term, (parts) => repair(parts, turnOf(look), upstream));
     if (look.situation.self.broken) this.#mendedIn = upstream.term;
   }
 
-  /** Long work is given up when its term ends, since the election may need this member. */
-  async #withinTerm(term: number, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const { clock, signal } = this.#options.parts;
+  async #upgrade(target: Action & { do: "upgrade" }, turn: Turn): Promise<void> {
+    this.#report({ state: "Upgrading" });
+    await this.#stop("fast");
+    await this.#withinTerm(turn.record.term, (parts) => this.#upgrader.convert(parts, turn, target));
+  }
+
+  async #prepare({ turn, orders }: Look): Promise<Preparation | undefined> {
+    const run = this.#instance.postmaster;
+    if (!turn || !run || !awaitsCheck(turn, this.#options.identity.majors)) return undefined;
+    return this.#withinTerm(turn.record.term, (parts) => this.#upgrader.check(parts, turn, orders, run));
+  }
+
+  /** Long work is given up when its term ends, since the election may need this member, or when its pod is deleted. */
+  async #withinTerm<T>(term: number, work: (parts: Parts) => Promise<T>): Promise<T> {
+    const { parts } = this.#options;
+    const { clock, signal } = parts;
     const overtaken = new AbortController();
     const watch = (): void => {
-      if (this.#latestTerm() > term) overtaken.abort();
+      if (this.#latestTerm() > term || this.#release) overtaken.abort();
       else cancel = clock.after(PACE_MS.starting, watch);
     };
     let cancel = clock.after(PACE_MS.starting, watch);
-    await work(AbortSignal.any([signal, overtaken.signal])).finally(() => cancel());
+    return work({ ...parts, signal: AbortSignal.any([signal, overtaken.signal]) }).finally(() => cancel());
   }
 
   #latestTerm(): number {
@@ -235,7 +296,8 @@ export class Member {
     }
   }
 
-  #rest({ state, problem }: Action & { do: "rest" }, { situation, orders, refusal }: Look): void {
+  async #rest({ state, problem }: Action & { do: "rest" }, look: Look): Promise<void> {
+    const { situation, orders, refusal } = look;
     const { identity, parts } = this.#options;
     const { facts, followers, mustRestart, catalog } = situation.server ?? {};
     const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
@@ -243,6 +305,7 @@ export class Member {
     this.#report({
       state,
       problem: stale ? staleRecord(identity.cluster) : explained,
+      prepared: state === "Serving" || state === "Streaming" ? await this.#prepare(look) : undefined,
       followers: followers && lagsOf(followers),
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
@@ -261,7 +324,14 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
-    onReport({ format: 1, data: this.#data, incarnation, term, ...report });
+    onReport({
+      format: 1,
+      data: this.#contents.data,
+      incarnation,
+      term,
+      ...report,
+      problem: this.#full ?? report.problem,
+    });
   }
 }
 
