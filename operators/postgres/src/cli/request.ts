@@ -46,7 +46,9 @@ export async function requestPrimary(
         return { waiting: "The operator has not answered yet" };
       throw new Error("Somebody else has removed or replaced the request.");
     }
-    return options.wait ? judgeElection(request, answer, cluster) : { done: { done: false, message: answer } };
+    return options.wait
+      ? judgeElection(request, answer, cluster, target.cluster)
+      : { done: { done: false, message: answer } };
   };
   const afterwards = (): string =>
     answer === undefined
@@ -70,11 +72,13 @@ function answerTo({ id }: Request, { status }: Cluster): string | undefined {
   return status.request.message;
 }
 
-function judgeElection({ term: before, member }: Request, message: string, cluster: Cluster): Verdict<Outcome> {
+function judgeElection(request: Request, message: string, cluster: Cluster, earlier: Cluster): Verdict<Outcome> {
+  const { term: before, member } = request;
   const { term = before, primary, members = [] } = cluster.status ?? {};
   const serves = members.some(({ name, state }) => name === primary && state === "Serving");
   if (term <= before || primary === undefined || !serves) return { waiting: hindrance(cluster, message) };
   if (member !== undefined && primary !== member) throw new Error(`${primary} has become the primary, not ${member}.`);
+  if (member === undefined && primary === earlier.status?.primary) throw new Error(`${primary} was elected again.`);
   return { done: { done: true, message, primary, term } };
 }
 
