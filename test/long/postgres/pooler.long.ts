@@ -61,9 +61,10 @@ async function connect(login: pg.ClientConfig = {}) {
 /** Runs pgbench in three ways, through the Service and each pod, from before the change until after it. */
 async function underPgbench(change: () => Promise<unknown>) {
   const [first, second] = await poolers(".status.podIP");
+  // A thread of pgbench blocks while it prepares, so clients that share one could wait for each other's servers.
   const loads = [
-    [await uriAt(), "--protocol=prepared", "--client=4", "--rate=100"],
-    [await uriAt(first), "--protocol=simple", "--client=2", "--rate=5", "--connect"],
+    [await uriAt(), "--protocol=prepared", "--client=4", "--jobs=4", "--rate=100"],
+    [await uriAt(first), "--protocol=simple", "--client=2", "--rate=10", "--connect"],
     [await uriAt(second), "--protocol=extended", "--client=4", "--rate=50"],
   ];
   const history = async () => Number(await db.sql("select count(*) from pgbench_history", "pooler"));
@@ -124,11 +125,13 @@ test("the pooler admits ordinary roles over TLS, and no others", SLOW, async () 
   await expect(inPostgres.query("select trimtab.pooler_login('plain')")).rejects.toThrow("permission denied");
 });
 
-test("a switchover fails no transaction", SLOW, async () => {
-  const { primary } = await db.roles();
+test("a switchover, on request or by deleting the pod, fails no transaction", SLOW, async () => {
   await underPgbench(async () => {
-    await db.shell.kubectl("delete", `pod/${primary}`);
-    await db.until("another is the primary", async () => (await db.roles()).primary !== primary);
+    for (const cause of [() => db.switchOver(), (pod) => db.shell.kubectl("delete", `pod/${pod}`)]) {
+      const { primary } = await db.roles();
+      await cause(primary);
+      await db.until("another is the primary", async () => ![primary, undefined].includes((await db.ready()).primary));
+    }
   });
 });
 
