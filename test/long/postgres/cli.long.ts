@@ -59,9 +59,9 @@ test("psql reaches the primary or a member, and passes on arguments, input and i
   expect((await pgc(["psql", "-d", "dbname=app", ...where])).stderr).toContain('database "dbname=app" does not exist');
   expect((await pgc(["psql", "--", "--set=ON_ERROR_STOP=1"], "select 1/0;")).code).toBe(3);
 
-  const line = `kubectl pgc psql db --kubeconfig "$CONFIG" -n ${db.shell.namespace} -- -c '\\! tty'`;
-  expect((await start("script", ["--quiet", "--command", line, "/dev/null"])).stdout).toContain("/dev/pts/");
-  expect((await start("sh", ["-c", line])).stdout).toContain("not a tty");
+  const line = `kubectl pgc psql db --kubeconfig "$CONFIG" -n ${db.shell.namespace} -- -c '\\! test -t 1 && echo terminal || echo pipe'`;
+  expect((await start("script", ["--quiet", "--command", line, "/dev/null"])).stdout).toContain("terminal");
+  expect((await start("sh", ["-c", line])).stdout).toBe("pipe\n");
 });
 
 test("switchover moves the primary, to a named standby or to any, and loses nothing", SLOW, async () => {

@@ -198,6 +198,15 @@ test("a session that never ends holds a switchover up only for a while", SLOW, a
   await changeTo("Transaction");
 });
 
+test("a major upgrade fails no transaction", SLOW, async () => {
+  await underPgbench(async () => {
+    await db.change({ version: "17" });
+    await db.until("it is upgraded", async () => (await db.ready()).major === 17);
+  });
+  const uri = await uriAt();
+  expect((await exec("psql", uri, "-c", "\\echo :SERVER_VERSION_NAME")).stdout).toMatch(/^17\./);
+});
+
 test("a failover ends the transactions on the lost primary, and keeps the other clients", SLOW, async () => {
   await db.ready();
   const node = await db.nodeOf((await db.roles()).primary);
