@@ -51,6 +51,10 @@ class Ledger {
     return this.#close();
   }
 
+  get acknowledged() {
+    return this.#acknowledged.length;
+  }
+
   /** Waits until commits that begin after this call are acknowledged. */
   flows() {
     const from = this.#next;

@@ -3,6 +3,7 @@ import { type DeployedOperator, sharedCluster, startCluster, until } from "trimt
 import { afterAll, beforeAll, expect } from "vitest";
 import { REQUEST_ANNOTATION } from "./api/names.ts";
 import { type ClusterRecord, recordAnnotations, recordIn } from "./protocol/record.ts";
+import type { Request } from "./protocol/request.ts";
 import { createRestrictedNamespace, installOperator } from "./walkthrough/install.ts";
 import { Shell } from "./walkthrough/shell.ts";
 
@@ -90,10 +91,14 @@ export class Database {
     return this.patch("pgc/db", { spec });
   }
 
-  /** Asks for a switchover, and gives the answer. */
-  async switchOver(member?: string) {
+  switchOver(member?: string) {
+    return this.request("switchover", member);
+  }
+
+  /** Gives the operator's answer. */
+  async request(action: Request["action"], member?: string) {
     const id = randomBytes(4).toString("hex");
-    const request = { format: 1, id, action: "switchover", term: (await this.record()).term, member };
+    const request = { format: 1, id, action, term: (await this.record()).term, member };
     await this.patch("pgc/db", { metadata: { annotations: { [REQUEST_ANNOTATION]: JSON.stringify(request) } } });
     return this.until("the request is answered", async () => {
       const answer = (await this.get("pgc/db")).status.request;

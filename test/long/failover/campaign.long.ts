@@ -36,22 +36,29 @@ test.for(blows)(
   },
 );
 
+test("the ledger is not empty", () => {
+  console.log(`None of ${clients.acknowledged} acknowledged commits was lost.`);
+  expect(clients.acknowledged).toBeGreaterThan(10 * blows.length);
+});
+
 test("the same ledger does show a loss when an asynchronous standby is made the primary", SLOW, async () => {
   await db.change({ replication: { mode: "Asynchronous" } });
   expect(await db.ready()).toMatchObject({ copies: 1 });
   const { primary, standbys } = await db.roles();
   const resumptions = await Promise.all(standbys.map((pod) => db.takeDown(pod)));
   await clients.flows();
-  await db.shell.cluster.fault("kill", await db.nodeOf(primary));
+  const node = await db.nodeOf(primary);
+  await db.shell.cluster.fault("kill", node);
   for (const resume of resumptions) await resume();
+  // The operator may have been on that node.
+  await db.shell.cluster.fault("wipe", node);
+  await db.shell.cluster.fault("heal", node);
 
-  // No agent would elect one of them, so the record is made to say that their copies counted.
-  const record = await db.record();
-  const identify = async (name: string) => {
-    const report = await db.shell.field(`pod/${name}`, ".metadata.annotations.db\\.example\\.com/report");
-    return { name, incarnation: JSON.parse(report).incarnation };
-  };
-  const quorums = [{ count: 1, standbys: await Promise.all(standbys.map(identify)) }];
-  await db.setRecord({ ...record, serial: record.serial + 1, quorums });
-  expect((await clients.lost()).length).toBeGreaterThan(0);
+  // No agent would elect one of them.
+  await db.until("a loss is accepted", async () => {
+    return (await db.request("promote-accepting-data-loss", standbys[0])).accepted;
+  });
+  const lost = await clients.lost();
+  console.log(`The asynchronous cluster lost ${lost.length} acknowledged commits.`);
+  expect(lost.length).toBeGreaterThan(0);
 });
