@@ -115,7 +115,9 @@ test("a wiped primary that held the only sure copy is not made anew, with or wit
     "the standby has it",
     async () => (await db.sql("select count(*) from log where note = 'last'", "ro")) === "1",
   );
-  await db.shell.kubectl("delete", "pvc/data-db-0", "pod/db-0", "--wait=false");
+  // One that runs would hand over as its pod is deleted.
+  await db.takeDown("db-0");
+  await db.shell.kubectl("delete", "pvc/data-db-0", "pod/db-0", "--wait=false", "--grace-period=1");
   expect((await db.condition("Stalled", "PrimaryDataMissing")).message).toMatch(/db-0: .*its volume is empty/);
   await db.shell.kubectl("delete", "lease/db-record");
   await db.until("status names what is missing", async () =>

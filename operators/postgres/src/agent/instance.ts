@@ -26,7 +26,8 @@ import { dropUnfinishedForks } from "./unfinished-fork.ts";
 const STALLED_AFTER = { serving: 5, stopping: 30 } as const;
 /** Longer than recovery sleeps before it looks for WAL again. */
 const UNSURE_MS = 1500;
-const TAKING_OFFICE_MS = 800;
+/** How long a promoted server puts off its chores, since clients are waiting for it. */
+const TAKING_OFFICE_MS = 2000;
 const RETRY_MS = 60_000;
 const SHORT_RUN_MS = 30_000;
 const BROKEN_AFTER = { shortRuns: 4, pleasForWal: 10 } as const;
@@ -46,7 +47,7 @@ interface Run {
   steward?: Steward;
   /** Whether commits are certain to wait for standbys. */
   waiting?: boolean;
-  promotedAt?: number;
+  promotedAt?: number | undefined;
   mark?: bigint | undefined;
   attendedAt?: number;
   position?: Position | undefined;
@@ -191,8 +192,6 @@ export class Instance {
     }
     run.mode = { as: "primary", term, quorum: undefined, open: false };
     run.promotedAt = this.#parts.clock.monotonic();
-    // Others can rewind only after a checkpoint, and PostgreSQL would spread its own over minutes.
-    run.postmaster.aside("checkpoint").catch(() => {});
   }
 
   /** @param warn is awaited just before a primary stops serving by plan */
@@ -230,9 +229,13 @@ export class Instance {
   ): Promise<Partial<Inspection>> {
     const { server, clock } = this.#parts;
     run.pulse ??= new Pulse(run.postmaster, clock);
-    // A promoted server has its accounts already, as a rule, and clients are waiting for it.
-    const hurried = run.promotedAt !== undefined && clock.monotonic() - run.promotedAt < TAKING_OFFICE_MS;
-    if (run.accounts !== turn.credentials && !hurried) {
+    if (run.promotedAt !== undefined && clock.monotonic() - run.promotedAt >= TAKING_OFFICE_MS) {
+      run.promotedAt = undefined;
+      // Others can rewind only after a checkpoint, and PostgreSQL would spread its own over minutes.
+      run.postmaster.aside("checkpoint").catch(() => {});
+    }
+    // A promoted server has its accounts already, as a rule.
+    if (run.accounts !== turn.credentials && run.promotedAt === undefined) {
       await ensureAccounts(session, turn.credentials);
       await ensurePoolerAccount(session, turn.credentials);
       run.accounts = turn.credentials;

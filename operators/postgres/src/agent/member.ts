@@ -13,9 +13,10 @@ import type { Bell } from "./bell.ts";
 import type { ClusterView, Orders } from "./cluster-view.ts";
 import { clone, initialize, rewind } from "./data-directory.ts";
 import { type Inspection, Instance } from "./instance.ts";
+import { keepsQuiet, PACE_MS, pauseAfter } from "./pace.ts";
 import type { Parts, Turn } from "./role.ts";
 import { lackOfRoom, withoutRoom } from "./room.ts";
-import { askSource } from "./source.ts";
+import { RecentSource } from "./source.ts";
 import { awaitsCheck, Upgrader } from "./upgrader.ts";
 import { type Identity, Voice } from "./voice.ts";
 import type { Contents } from "./volume.ts";
@@ -39,9 +40,6 @@ interface Look {
   readonly refusal: string | undefined;
 }
 
-const PACE_MS = { hurried: 15, starting: 100, resting: 1000 } as const;
-/** A member looks often for this long after a change of leader or phase. */
-const HURRY_MS = 3000;
 /** A new agent needs a moment to reach the others, and takes no silence amiss until then. */
 const ARRIVAL_MS = 3000;
 /** A watch may lag, but not for this long. */
@@ -55,6 +53,7 @@ export class Member {
   readonly #instance: Instance;
   readonly #voice: Voice;
   readonly #upgrader: Upgrader = new Upgrader();
+  readonly #sources: RecentSource = new RecentSource();
   #contents: Contents = { data: undefined, spares: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
   #stageSince: number;
@@ -168,10 +167,7 @@ export class Member {
     await this.#carryOut(action, look);
     if (action.do === "swap") return this.#cutOff ? PACE_MS.resting : PACE_MS.starting;
     if (action.do !== "rest") return 0;
-    if (action.state === "Starting") return PACE_MS.starting;
-    const settled = action.state === "Serving" || action.state === "Streaming";
-    if (settled || situation.waitedMs > HURRY_MS) return PACE_MS.resting;
-    return situation.waitedMs < 0 ? PACE_MS.starting : PACE_MS.hurried;
+    return pauseAfter(action.state, situation);
   }
 
   async #look(lease: Live<typeof Lease>): Promise<Look> {
@@ -186,8 +182,9 @@ export class Member {
     const server = turn && (await this.#instance.inspect(turn, needed));
 
     // Only a leader that says it is there is asked, as waiting for a dead one would hold up the election.
-    const upstream = turn && needed !== undefined && !server?.streaming ? upstreamIn(turn.record) : undefined;
-    const answer = turn && upstream && (await askSource(parts, turn, upstream).catch(messageOf));
+    const asks = turn && needed !== undefined && !server?.streaming && !turn.record.successor;
+    const upstream = asks ? upstreamIn(turn.record) : undefined;
+    const answer = turn && upstream && (await this.#sources.ask(parts, turn, upstream).catch(messageOf));
     const [source, refusal] = typeof answer === "string" ? [undefined, answer] : [answer, undefined];
     const broken = this.#instance.isBroken(source !== undefined) && this.#mendedIn !== promised?.term;
 
@@ -301,6 +298,10 @@ export class Member {
   async #rest({ state, problem }: Action & { do: "rest" }, look: Look): Promise<void> {
     const { situation, orders, refusal } = look;
     const { identity, parts } = this.#options;
+    if (keepsQuiet(situation)) {
+      this.#last = { state, problem };
+      return;
+    }
     const { facts, followers, mustRestart, catalog } = situation.server ?? {};
     const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
     const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;

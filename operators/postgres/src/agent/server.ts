@@ -51,6 +51,7 @@ export class Server {
   #startedConf: Parameters = {};
   /** What the running server has loaded, once that is certain. */
   #loaded: { owners: Parameters; conf: Parameters; hba: string } | undefined;
+  #reviewed: { readonly loaded: object | undefined; readonly facts: Facts } | undefined;
   #vetted: Partial<Record<"parameters" | "hba", unknown>> = {};
   /** PostgreSQL's objections, by the JSON of the settings that they were to. */
   readonly #objections: Map<string, string> = new Map();
@@ -114,6 +115,7 @@ export class Server {
 
   /** Follows `configure`. Parameters that are wholly in effect become the ones to fall back on after a failed start. */
   async review(session: Session): Promise<Facts> {
+    if (this.#loaded && this.#reviewed?.loaded === this.#loaded) return this.#reviewed.facts;
     const { version, pending } = await session.row<{ version: string; pending: string[] }>(
       `select split_part(current_setting('server_version'), ' ', 1) as version,
          array(select name from pg_settings where pending_restart order by 1) as pending`,
@@ -122,7 +124,8 @@ export class Server {
     const pendingRestart = pending.filter((name) => this.#loaded?.conf[name] !== this.#startedConf[name]);
     if (this.#loaded && pendingRestart.length === 0)
       await this.#options.volume.remember({ bootable: this.#loaded.owners });
-    return { version, pendingRestart };
+    this.#reviewed = { loaded: this.#loaded, facts: { version, pendingRestart } };
+    return this.#reviewed.facts;
   }
 
   async stop(how: "fast" | "immediate"): Promise<void> {

@@ -85,3 +85,17 @@ export async function askSource(parts: Parts, turn: Turn, upstream: Upstream): P
     session.close();
   }
 }
+
+const RECENT_MS = 500;
+
+/** Joining a leader takes several looks in a row, and a login for each would hold up the leader too. */
+export class RecentSource {
+  #last: { readonly source: Source; readonly at: number } | undefined;
+
+  async ask(parts: Parts, turn: Turn, upstream: Upstream): Promise<Source> {
+    if (this.#last?.source.term !== upstream.term || parts.clock.monotonic() - this.#last.at >= RECENT_MS) {
+      this.#last = { source: await askSource(parts, turn, upstream), at: parts.clock.monotonic() };
+    }
+    return this.#last.source;
+  }
+}

@@ -1,11 +1,13 @@
 import { claimName } from "../api/names.ts";
-import { callElection, claimTerm, describeElectorate, isUsable, missesLeader } from "./election.ts";
-import { isSameMember, leaderOf, namedMembers } from "./record.ts";
+import { callElection, claimTerm, describeElectorate, isElectorate, isUsable, missesLeader } from "./election.ts";
+import { isSameMember, leaderOf, namedMembers, quorumInForce } from "./record.ts";
 import { type Action, type ActiveRecord, type Mode, type Situation, type Upstream, waiting } from "./situation.ts";
 import { isOnHistory } from "./wal.ts";
 
 /** How long a voter whose WAL has diverged waits to be left out of the record, which lets it rewind in place. */
 const RELEASE_MS = 10_000;
+/** How long a member whose server is down stays out of an election that does not need it, and of the clients' return. */
+const ASIDE_MS = { election: 2000, after: 300 } as const;
 
 export function upstreamIn(record: ActiveRecord): Upstream | undefined {
   const leader = leaderOf(record);
@@ -34,9 +36,12 @@ export function follow(situation: Situation, record: ActiveRecord): Action {
   if (upstream && source && (!usable || self.broken)) return { do: "clone", record, upstream };
   if (!usable) return server ? { do: "stop", how: "immediate" } : stranded(situation, record);
 
+  if (!server && isSpare(situation, record)) return { do: "rest", state: "Starting" };
   // A standby that is past the fork would report its own WAL as the leader's, so it attaches only once it is aligned.
   const aligned = lineage?.term === record.term && lineage.as !== "demoted";
-  const open = server?.answers === true && !server.unfit && lineage?.as === "follower";
+  // A successor must be closed when it is promoted, and saves a reload by closing as it is fenced.
+  const succeeding = record.election !== undefined && record.successor === self.name;
+  const open = server?.answers === true && !server.unfit && lineage?.as === "follower" && !succeeding;
   const mode: Mode = { as: "standby", upstream: aligned ? upstream : undefined, open };
   if (server?.mode.as !== "standby" || server.mode.open !== open || !isSame(server.mode.upstream, mode.upstream)) {
     return { do: "run", mode };
@@ -60,6 +65,13 @@ export function follow(situation: Situation, record: ActiveRecord): Action {
     } else if (!record.election || situation.waitedMs >= RELEASE_MS) return { do: "clone", record, upstream };
   }
   return callElection(situation, record) ?? waiting("NotStreaming", `it does not stream from ${upstream.name} yet`);
+}
+
+/** The others can finish a young election by themselves, and sooner than with a vote that a server must first start for. */
+function isSpare({ peers, waitedMs }: Situation, record: ActiveRecord): boolean {
+  const able = peers.filter(({ failing, willing }) => willing && !failing);
+  const enough = isElectorate(record, able) && able.length > quorumInForce(record).count;
+  return enough && waitedMs >= 0 && waitedMs < ASIDE_MS[record.election ? "election" : "after"];
 }
 
 /** There is no leader to follow. */

@@ -63,7 +63,10 @@ export function lead(situation: Situation, record: ActiveRecord): Action {
   const quorum = quorumInForce(record);
   const open = server?.mode.open ?? false;
   if (server?.mode.as !== "primary" || !server.mode.quorum || !isSameQuorum(server.mode.quorum, quorum)) {
-    return { do: "run", mode: { as: "primary", term, quorum, open } };
+    // A winner has acknowledged nothing and admitted nobody, so the mark of its election still stands.
+    const promoted = server?.mode.as === "primary" && !server.mode.quorum && !server.unfit;
+    const held = promoted && server.mark !== undefined && holds(quorum, server.followers ?? [], server.mark);
+    return { do: "run", mode: { as: "primary", term, quorum, open: open || held } };
   }
   if (!server.answers) return STARTING;
   if (server.mustRestart) return { do: "stop", how: "fast" };

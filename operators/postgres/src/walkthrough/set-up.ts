@@ -26,8 +26,8 @@ export async function runOperator(tour: Tour): Promise<DeployedOperator> {
   const account = `system:serviceaccount:${operator.namespace}:${await deployment(".spec.template.spec.serviceAccountName")}`;
   const may = async (...action: string[]): Promise<string> =>
     (await shell.tryKubectl(["auth", "can-i", `--as=${account}`, ...action])).stdout.trim();
-  const answers = `${await may("create", "statefulsets")} ${await may("create", "deployments")}`;
-  tour.check("its account may make StatefulSets, and not Deployments", answers, "yes no");
+  const answers = `${await may("create", "statefulsets")} ${await may("create", "daemonsets")}`;
+  tour.check("its account may make StatefulSets, and not DaemonSets", answers, "yes no");
   return operator;
 }
 
