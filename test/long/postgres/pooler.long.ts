@@ -198,6 +198,39 @@ test("a session that never ends holds a switchover up only for a while", SLOW, a
   await changeTo("Transaction");
 });
 
+test("in Session mode each client gets a clean session, which acts as a rotated login's role", SLOW, async () => {
+  await db.change({ pooler: { mode: "Session" }, roles: [{ name: "shop" }] });
+  const { primary } = await db.ready();
+  await db.shell.psqlIn(
+    primary,
+    "create role second login password 'x' in role shop; alter role second set role = shop",
+  );
+  const [ip] = await poolers(".status.podIP");
+  const uri = (await uriAt(ip)).replace(/\/\/[^@]+@/, "//second:x@");
+  const sql = "select pg_backend_pid(), current_user, current_setting('work_mem'), to_regclass('mine') is null";
+  const soil = ["-c", "set work_mem = '9MB'; create temporary table mine ()"];
+  const visit = async () => (await exec("psql", "-qAt", uri, "-c", sql, ...soil)).stdout.trim();
+  await db.until("a session leaves nothing behind", async () => /shop\|4MB\|t$/.test(await visit()));
+  const seen = [await visit(), await visit(), await visit(), await visit()];
+  expect(new Set(seen).size).toBeLessThan(seen.length);
+  for (const each of seen) expect(each).toMatch(/^\d+\|shop\|4MB\|t$/);
+  await db.change({ pooler: { mode: "Transaction" } });
+  await db.ready();
+});
+
+test("a pooler that does not hear the leader leaves the Service, until it does", SLOW, async () => {
+  const { primary, standbys } = await db.roles();
+  const resumptions = [await db.takeDown(standbys[0]), await db.takeDown(primary)];
+  const allAre = (ready: string) =>
+    db.until(`the poolers' readiness is ${ready}`, async () =>
+      (await poolers(".status.containerStatuses[0].ready")).every((each) => each === ready),
+    );
+  await allAre("false");
+  for (const resume of resumptions) await resume();
+  await allAre("true");
+  await db.ready();
+});
+
 test("a major upgrade fails no transaction", SLOW, async () => {
   await underPgbench(async () => {
     await db.change({ version: "17" });

@@ -9,9 +9,8 @@ import type { Session } from "./session.ts";
 
 export type Connector = Pick<Postmaster, "connect">;
 
-/** A database's owner can give its sessions a role and time limits. The last three would record verifiers. */
-const PREPARATION: string = `set role none; set statement_timeout = '10min';
-  set log_min_duration_sample = -1; set log_transaction_sample_rate = 0; set pg_stat_statements.track_utility = off`;
+/** A database's owner can give its sessions a role and time limits. */
+const PREPARATION: string = "set role none; set statement_timeout = '10min'";
 
 export interface Failure {
   /** The entry, as a message names it. */

@@ -56,6 +56,7 @@ export class Member {
   readonly #sources: RecentSource = new RecentSource();
   #contents: Contents = { data: undefined, spares: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
+  #reportedTerm: number | undefined;
   #stageSince: number;
   #leaseCurrentAt: number;
   /** The last swap did not reach the API server. */
@@ -298,7 +299,7 @@ export class Member {
   async #rest({ state, problem }: Action & { do: "rest" }, look: Look): Promise<void> {
     const { situation, orders, refusal } = look;
     const { identity, parts } = this.#options;
-    if (keepsQuiet(situation)) {
+    if (keepsQuiet(situation, this.#reportedTerm)) {
       this.#last = { state, problem };
       return;
     }
@@ -327,6 +328,7 @@ export class Member {
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
+    this.#reportedTerm = term;
     const { data, spares } = this.#contents;
     const spare = spares.find(({ linked, system }) => !linked && system.major < parts.volume.major)?.system.id;
     onReport({ format: 1, data, spare, incarnation, term, ...report, problem: this.#full ?? report.problem });

@@ -16,7 +16,11 @@ export function pauseAfter(state: MemberState, { self, server, waitedMs }: Situa
   return urgent && waitedMs >= 0 ? PACE_MS.hurried : PACE_MS.starting;
 }
 
-/** Each report sets the API server and several controllers to work, just when a young election needs the machines. */
-export function keepsQuiet({ self, waitedMs }: Situation): boolean {
-  return self.promised?.election !== undefined && waitedMs >= 0 && waitedMs < QUIET_MS;
+/**
+ * Each report sets the API server and several controllers to work, just when a young election needs the machines.
+ * One of an earlier term can stand meanwhile, since the controller believes nothing that it says.
+ */
+export function keepsQuiet({ self: { promised }, waitedMs }: Situation, reportedTerm: number | undefined): boolean {
+  const young = promised?.election !== undefined && waitedMs >= 0 && waitedMs < QUIET_MS;
+  return young && reportedTerm !== undefined && reportedTerm < promised.term;
 }

@@ -9,7 +9,11 @@ import { Session } from "./session.ts";
 
 const KEPT_LINES = 30;
 const ORPHANS_MS = 10_000;
-const QUIET: string = "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic";
+/** The agent's statements hold password verifiers, so nothing may record them. */
+const QUIET: string = [
+  "-c log_statement=none -c log_min_duration_statement=-1 -c log_min_error_statement=panic",
+  "-c log_min_duration_sample=-1 -c log_transaction_sample_rate=0 -c pg_stat_statements.track_utility=off",
+].join(" ");
 
 export interface PostmasterOptions {
   readonly programs: Programs;

@@ -8,6 +8,12 @@ export const AUTH_DATABASE = "postgres";
 export const AUTH_SCHEMA = "trimtab";
 export const AUTH_FUNCTION: string = `${AUTH_SCHEMA}.pooler_login`;
 
+/** What DISCARD ALL does. On older minors that also forgets the role that a rotated login acts as. */
+const RESET: string = [
+  "close all; reset role; reset all; deallocate all; unlisten *; select pg_catalog.pg_advisory_unlock_all()",
+  "discard plans; discard temp; discard sequences",
+].join("; ");
+
 export type PoolerFiles = Readonly<Record<"pgbouncer.ini" | "users.txt" | "ca.crt" | "tls.crt" | "tls.key", string>>;
 
 /** Where PgBouncer runs. It listens on the port that the servers do. */
@@ -37,6 +43,7 @@ export function poolerFiles(
     default_pool_size: plan.poolSize,
     max_client_conn: plan.maxClients,
     max_prepared_statements: 200,
+    server_reset_query: RESET,
     // The JDBC driver sends it.
     ignore_startup_parameters: "extra_float_digits",
 

@@ -59,3 +59,12 @@ test("a change that the owner did not make restarts no pod outside the window", 
   expect(outcome("b", true)).toEqual([0, "db-2", "RollingOut"]);
   expect(outcome("a", false)).toEqual([0, "db-2", "RollingOut"]);
 });
+
+test("a member that has only just become unready is not replaced as broken", () => {
+  const lagging = seat(1, {}, { template: "old", ready: false });
+  lagging.pod.status = { conditions: [{ type: "Ready", status: "False", lastTransitionTime: "2026-01-01T00:00:00Z" }] };
+  const seats = [seat(0, serving), lagging, seat(2)];
+  const at = (time) => assess({ plan, revision: "r", record: active, statefulSet, seats, now: new Date(time) });
+  expect(at("2026-01-01T00:00:05Z")).toMatchObject({ replace: undefined, recheck: new Date("2026-01-01T00:00:30Z") });
+  expect(at("2026-01-01T00:00:30Z")).toMatchObject({ replace: { seat: { name: "db-1" } }, recheck: undefined });
+});

@@ -20,6 +20,7 @@ export interface Seen {
   readonly seats: readonly Seat[];
   /** Whether pods may be restarted for a change that the owner did not make. */
   readonly inWindow: boolean;
+  readonly now: Date;
 }
 
 export interface Assessment {
@@ -28,6 +29,8 @@ export interface Assessment {
   readonly replace: { readonly seat: Seat; readonly why: string } | undefined;
   /** The pods that are left as they are, though the operator would make them otherwise. */
   readonly held: readonly string[];
+  /** When a pod that has just become unready would count as broken. */
+  readonly recheck: Date | undefined;
   /** What only the owner can mend. */
   readonly stalled: Problem | undefined;
   /** Why the cluster is not Ready, if it is not. */
@@ -44,6 +47,9 @@ const LASTING: readonly string[] = [
   "CollationChanged",
   "VolumeFull",
 ];
+
+/** Readiness trails an election, and a pod that is replaced for that could be the one that commits wait for. */
+const LAPSE_MS = 30_000;
 
 export function assess(seen: Seen): Assessment {
   const { plan, record, revision } = seen;
@@ -73,12 +79,20 @@ export function assess(seen: Seen): Assessment {
   const isHealthy = ({ ready, problem, report }: Seat): boolean =>
     ready && !problem && (report?.state === "Serving" || report?.state === "Streaming");
   const isCurrent = (seat: Seat): boolean => seat.report?.revision === revision;
+  const lapseEnds = ({ pod, report }: Seat): Date | undefined => {
+    const since = pod?.status?.conditions?.find(({ type, status }) => type === "Ready" && status !== "True");
+    const end = new Date(Date.parse(since?.lastTransitionTime ?? "") + LAPSE_MS);
+    return report?.term !== undefined && end > seen.now ? end : undefined;
+  };
   const members = wanted.map((seat, ordinal) => ({
     name: seat.name,
     primary: seat.name === record?.primary?.name,
     present: seat.pod !== undefined && !seat.pod.metadata.deletionTimestamp,
     // A member that takes part in an election is left to it.
-    serving: seen.seats[ordinal]?.ready === true || (record?.election !== undefined && seat.report?.term !== undefined),
+    serving:
+      seen.seats[ordinal]?.ready === true ||
+      (record?.election !== undefined && seat.report?.term !== undefined) ||
+      lapseEnds(seat) !== undefined,
     healthy: isHealthy(seat) && isCurrent(seat),
     outdated: whyOutdated(seat) !== undefined,
   }));
@@ -110,6 +124,7 @@ export function assess(seen: Seen): Assessment {
     status: statusOf(record, [...wanted, ...leaving]),
     replace: seat && { seat, why: whyOutdated(seat) ?? "" },
     held: wanted.filter((each) => differs(each) && !whyOutdated(each)).map(({ name }) => name),
+    recheck: outdated.map(lapseEnds).find(Boolean),
     stalled: rejected
       ? { reason: "SettingsRejected", message: `${rejected}. The last accepted settings stay in force` }
       : lasting && describe([lasting], false),

@@ -80,25 +80,27 @@ export const postgresClusters = defineController(PostgresCluster, {
     await applyServices(cluster, record, standbyReady, ctx);
     if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
     const statefulSet = await applyWorkload(cluster, { replicas: spec.hibernate ? 0 : replicas, agentImage, old }, ctx);
-    const pooling = await applyPooler(
-      cluster,
-      {
-        image: agentImage,
-        held: !window.open && !seats.some(({ pod }) => pod?.spec?.initContainers?.[0]?.image === agentImage),
-        credentials: secrets.credentials,
-      },
-      ctx,
-    );
+    const offer = { image: agentImage, inWindow: window.open, credentials: secrets.credentials };
+    const pooling = await applyPooler(cluster, offer, ctx);
 
     const revision = revisionOf(configMap, secrets.internal);
-    const { status, replace, held, ...assessed } = assess({
+    const {
+      status,
+      replace,
+      held: heldPods,
+      recheck,
+      ...assessed
+    } = assess({
       plan,
       revision,
       record,
       statefulSet,
       seats,
       inWindow: window.open,
+      now: ctx.now(),
     });
+    const held = [...heldPods, ...pooling.held];
+    if (recheck) ctx.requeueAt(recheck);
     Object.assign(ctx.status, status, { selector: formatSelector(selectorFor(cluster)) });
     ctx.requeueAt(secrets.renewal);
     ctx.condition("UpdatePending", held.length > 0 ? updatePending(held, window.opensNext) : undefined);
@@ -117,7 +119,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     const verdict = await advanceUpgrade(cluster, record, wanted, assessed, ctx);
     const stalled = growth.refused ?? verdict.stalled ?? secrets.problem ?? window.problem;
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
-    const waiting = noRecord ?? verdict.waiting ?? growth.growing ?? pooling;
+    const waiting = noRecord ?? verdict.waiting ?? growth.growing ?? pooling.waiting;
     const blocked = waiting && PODLESS.includes(waiting.reason) ? waiting : undefined;
     ctx.condition("PodsBlocked", blocked && { status: true, reason: blocked.reason });
     if (!waiting) return;
@@ -147,6 +149,6 @@ function updatePending(
   opensNext: Date | undefined,
 ): { status: true; reason: string; message: string } {
   const when = opensNext ? `in the window that opens at ${opensNext.toISOString()}, or ` : "";
-  const message = `The operator would now make ${pods.join(", ")} differently. They are replaced ${when}with the next change or "kubectl pgc restart"`;
+  const message = `The operator would now make ${pods.join(", ")} differently. They are replaced ${when}with "kubectl pgc restart"`;
   return { status: true, reason: "RestartHeld", message };
 }

@@ -1,6 +1,6 @@
 import type { Intent } from "trimtab";
 import type { Deployment, EnvVar, PodDisruptionBudget, Probe, Service } from "trimtab/kinds";
-import { childNames, POSTGRES_PORT, PROBE_PORT } from "../api/names.ts";
+import { childNames, POSTGRES_PORT, PROBE_PORT, RESTART_ANNOTATION } from "../api/names.ts";
 import { POOLER_FOLDER, POOLER_LABEL, type PoolerVariable } from "../api/pooler.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { metadataFor } from "./labels.ts";
@@ -55,8 +55,11 @@ export function poolerDeploymentFor(cluster: Cluster, pooler: PoolerSpec, image:
     CLUSTER_NAME: { value: metadata.name },
     POD_NAMESPACE: { value: metadata.namespace },
   };
+  const restartedAt = metadata.annotations?.[RESTART_ANNOTATION];
+  // Not on the pods: a restart replaces them only if a new image has been waiting for it.
+  const annotations = restartedAt === undefined ? undefined : { [RESTART_ANNOTATION]: restartedAt };
   return {
-    metadata: metadataFor(cluster, name),
+    metadata: { ...metadataFor(cluster, name), annotations },
     spec: {
       replicas: spec.hibernate ? 0 : pooler.replicas,
       selector: labelSelector,

@@ -3,7 +3,7 @@ import { systemClock } from "trimtab";
 import { ConfigMap, Deployment, Role, Secret, Service } from "trimtab/kinds";
 import { operatorTest } from "trimtab/testing";
 import { expect, vi } from "vitest";
-import { CLUSTER_LABEL, hostOf } from "../api/names.ts";
+import { CLUSTER_LABEL, hostOf, RESTART_ANNOTATION } from "../api/names.ts";
 import { PostgresCluster } from "../api/postgres-cluster.ts";
 import operator from "../operator.ts";
 import { decodeSecret } from "../protocol/credentials.ts";
@@ -58,4 +58,22 @@ test("a cluster with no pooler leaves a Secret of that name alone", async ({ cli
   await client.create(PostgresCluster, { metadata: name, spec: minimal });
   await until("a pass has reached its end", async () => (await client.get(PostgresCluster, name)).status.selector);
   expect(await client.find(Secret, secret)).toBeDefined();
+});
+
+test("a new operator's image reaches the pooler only with a restart", async ({ client, namespace, until }) => {
+  const name = { namespace, name: "db" };
+  const image = async () =>
+    (await client.find(Deployment, { namespace, name: "db-pooler" }))?.spec.template.spec.containers[0].image;
+  await client.create(PostgresCluster, { metadata: name, spec: { ...minimal, pooler: {} } });
+  await until("it has a Deployment", image);
+  vi.stubEnv("OPERATOR_IMAGE", "example.com/operator:next");
+  await client.patch(PostgresCluster, name, { merge: { spec: { version: "16.3" } } });
+  await until("the hold is shown", async () =>
+    (await client.get(PostgresCluster, name)).status.conditions.some(
+      ({ type, message }) => type === "UpdatePending" && message.includes("db-pooler"),
+    ),
+  );
+  expect(await image()).toBe("example.com/operator:test");
+  await client.patch(PostgresCluster, name, { merge: { metadata: { annotations: { [RESTART_ANNOTATION]: "now" } } } });
+  await until("it has the new image", async () => (await image()) === "example.com/operator:next");
 });

@@ -10,7 +10,7 @@ import {
   Service,
   ServiceAccount,
 } from "trimtab/kinds";
-import { childNames } from "../api/names.ts";
+import { childNames, RESTART_ANNOTATION } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
 import { POOLER_PLAN_KEY, type PoolerCredentials, type PoolerPlan, poolerPassword } from "../protocol/pooling.ts";
@@ -38,15 +38,20 @@ type Ctx = Context<
 interface Inputs {
   /** The operator's own image, which holds PgBouncer. */
   readonly image: string;
-  /** Whether running pods keep the image that they have. */
-  readonly held: boolean;
+  readonly inWindow: boolean;
   readonly credentials: Credentials;
 }
 
-/** Keeps the pooler as the spec has it, and says what it waits for. */
-export async function applyPooler(cluster: Cluster, inputs: Inputs, ctx: Ctx): Promise<Problem | undefined> {
+interface Pooling {
+  readonly waiting?: Problem;
+  /** The Deployment, if it keeps the image of an earlier operator. */
+  readonly held: readonly string[];
+}
+
+/** Keeps the pooler as the spec has it. */
+export async function applyPooler(cluster: Cluster, inputs: Inputs, ctx: Ctx): Promise<Pooling> {
   const { pooler, replicas: members, hibernate } = cluster.spec;
-  if (!pooler) return void (await removePooler(cluster, ctx));
+  if (!pooler) return removePooler(cluster, ctx).then(() => ({ held: [] }));
 
   const name = childNames(cluster.metadata.name).pooler;
   const metadata = metadataFor(cluster, name);
@@ -60,14 +65,20 @@ export async function applyPooler(cluster: Cluster, inputs: Inputs, ctx: Ctx): P
   await ctx.apply(Service, poolerServiceFor(cluster));
   await ctx.apply(PodDisruptionBudget, poolerBudgetFor(cluster));
 
-  const running = (await ctx.get(Deployment, name))?.spec.template.spec.containers[0]?.image;
-  const image = inputs.held && running ? running : inputs.image;
+  // New pods cost the clients their connections, so a new image waits for the owner's leave.
+  const before = await ctx.get(Deployment, name);
+  const restarts =
+    before?.metadata.annotations?.[RESTART_ANNOTATION] !== cluster.metadata.annotations?.[RESTART_ANNOTATION];
+  const kept = inputs.inWindow || restarts || hibernate ? undefined : before?.spec.template.spec.containers[0]?.image;
+  const image = kept ?? inputs.image;
+  const held = image === inputs.image ? [] : [name];
   const deployment = await ctx.apply(Deployment, poolerDeploymentFor(cluster, pooler, image));
-  if (isReady(deployment)) return undefined;
+  if (isReady(deployment)) return { held };
   const { readyReplicas = 0, conditions } = deployment.status ?? {};
   const refusal = conditions?.find(({ type, status }) => type === "ReplicaFailure" && status === "True")?.message;
   const progress = hibernate ? "is stopping" : `is rolling out, with ${readyReplicas} of ${pooler.replicas} pods ready`;
-  return { reason: "PoolerNotReady", message: `Deployment ${name} ${progress}${refusal ? `: ${refusal}` : ""}` };
+  const message = `Deployment ${name} ${progress}${refusal ? `: ${refusal}` : ""}`;
+  return { held, waiting: { reason: "PoolerNotReady", message } };
 }
 
 /** With the servers' key, a pooler at a member's former address would be told the replication password. */

@@ -2,11 +2,13 @@ import type { Logger } from "trimtab";
 import type { Bell } from "../agent/bell.ts";
 import type { Hearing } from "../agent/hearing.ts";
 import { type PoolerFiles, poolerFiles } from "../config/pgbouncer.ts";
-import { courseFor, type Target } from "../protocol/pooling.ts";
+import { courseFor, hearsLeader, type Target } from "../protocol/pooling.ts";
 import { PgBouncer, type PgBouncerOptions } from "./pgbouncer.ts";
 import type { PoolerOrders } from "./pooler-view.ts";
 
 const PACE_MS = { draining: 10, resting: 1000 } as const;
+
+const DEAF_AFTER_MS = 15_000;
 
 export interface PilotOptions extends PgBouncerOptions {
   readonly hearing: Hearing;
@@ -22,14 +24,15 @@ export class Pilot {
   #pgbouncer: PgBouncer | undefined;
   /** The primary on which transactions may be running. */
   #last: Target | undefined;
+  #heardAt: number = 0;
 
   constructor(options: PilotOptions) {
     this.#options = options;
   }
 
-  /** From the first primary on. A paused pooler stays ready, since clients are meant to wait in it. */
+  /** Clients are meant to wait in a paused pooler, but not in one that has long been cut off from the leader. */
   get ready(): boolean {
-    return this.#pgbouncer !== undefined;
+    return this.#pgbouncer !== undefined && this.#options.clock.monotonic() - this.#heardAt < DEAF_AFTER_MS;
   }
 
   /** Runs until the signal aborts and the last transaction has ended. Throws if PgBouncer fails. */
@@ -45,7 +48,8 @@ export class Pilot {
 
   /** Gives how long to pause before the next. */
   async #step(): Promise<number> {
-    const { hearing, log } = this.#options;
+    const { hearing, clock, log } = this.#options;
+    if (hearsLeader(hearing.beats)) this.#heardAt = clock.monotonic();
     const { target, abandon, holds } = courseFor(hearing.beats, this.#last);
     const pgbouncer = this.#pgbouncer;
     await pgbouncer?.check();

@@ -5,6 +5,7 @@ import { MAX_REPLICAS } from "../api/names.ts";
 import { POOL_MODES } from "../api/pooler.ts";
 import type { Beat } from "./beat.ts";
 import type { Credentials } from "./credentials.ts";
+import { isSameMember, leaderOf } from "./record.ts";
 import { parseStored } from "./stored.ts";
 
 export const POOLER_PLAN_KEY = "pooler.json";
@@ -74,4 +75,10 @@ export function courseFor(beats: readonly Beat[], last: Target | undefined): Cou
     abandon: last !== undefined && (isReplaced(last) || (target !== undefined && !isDeepStrictEqual(target, last))),
     holds: new Map(beats.flatMap(({ name, hold }) => (hold ? [[name, hold] as const] : []))),
   };
+}
+
+/** Whether the leader of the latest record that anyone tells of is heard itself. */
+export function hearsLeader(beats: readonly Beat[]): boolean {
+  const [latest] = beats.flatMap(({ record }) => record ?? []).sort((a, b) => b.serial - a.serial);
+  return latest !== undefined && beats.some((beat) => isSameMember(beat, leaderOf(latest)));
 }
