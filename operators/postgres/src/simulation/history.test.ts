@@ -9,6 +9,10 @@ test("random histories of faults lose no commit, and recover when the faults end
   expect(stopped).toBeLessThan(histories / 5);
 });
 
+test("a member that crashes just after its rewind has become consistent recovers", () => {
+  expect(simulate(474_009, 1)).toMatchObject({ histories: 1, stopped: 0 });
+});
+
 test("a seed gives the same history every time", () => {
   expect(simulate(7, 20)).toEqual(simulate(7, 20));
 });

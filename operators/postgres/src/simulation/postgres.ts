@@ -14,9 +14,9 @@ export function sourceAt(world: World, from: Machine, { term, address }: Upstrea
 /** What the agent can find out about its server. */
 export function inspect(world: World, postgres: Postgres, wal: Wal): Running {
   const { mode, followers, mark, streaming } = postgres;
-  const answers = postgres.recovered && wal.written.lsn >= wal.consistentAt;
+  // PostgreSQL replays only what is on disk, so a crash cannot undo consistency. A position is where replay has ended.
+  const answers = postgres.recovered && wal.synced.lsn >= wal.consistentAt;
   const standby = answers && mode.as === "standby";
-  // PostgreSQL replays only what is on disk, and a position is where replay has ended.
   if (standby && !mode.upstream) wal.synced = wal.written;
   if (mode.as === "standby" || !mode.quorum || isAttended(mode.quorum, followers)) postgres.attendedAt = world.now;
   return {
