@@ -73,10 +73,13 @@ class Ledger {
   async intact() {
     const db = this.#db;
     await this.flows();
+    // The WAL sender of a dead standby lingers, and looks well but for its position.
+    const lsn = await db.sql("select pg_current_wal_flush_lsn()");
     await db.until("every member streams from the primary, and counts", async () => {
       const { term, election, quorums, primary } = await db.record();
       const { spec, status } = await db.get("pgc/db");
-      const counted = "select count(*) from pg_stat_replication where state = 'streaming' and sync_state = 'quorum'";
+      const counted = `select count(*) from pg_stat_replication
+        where state = 'streaming' and sync_state = 'quorum' and flush_lsn > '${lsn}'`;
       expect([election, quorums.length, status.term, status.primary]).toEqual([undefined, 1, term, primary?.name]);
       expect(await db.shell.psqlIn(status.primary, counted)).toBe(String(spec.replicas - 1));
       return status.conditions.some(({ type, status }) => type === "Ready" && status === "True");

@@ -125,6 +125,26 @@ test("a parameter that fails only at a start is given up for the last that worke
   await db.ready();
 });
 
+test("a free space map that points past its table is removed, and a forged complaint does nothing", SLOW, async () => {
+  await db.sql("create table hollow as select generate_series(1, 5000) as n; delete from hollow");
+  await db.sql("vacuum (truncate false) hollow");
+  const file = await db.sql("select pg_relation_filepath('hollow')");
+  const since = await db.shell.psqlIn("db-0", `checkpoint; ${STARTED}`);
+  for (const block of [1, 500]) {
+    const forged = `do $$ begin raise 'could not read block ${block} in file "${file}": read only 0 of 8192 bytes'; end $$`;
+    await expect(db.shell.psql(await db.uri(), forged)).rejects.toThrow("could not read");
+    await db.change({ parameters: { work_mem: `${block}MB` } });
+    await db.ready();
+  }
+  expect(await db.shell.psqlIn("db-0", `checkpoint; ${STARTED}`)).toBe(since);
+
+  await db.inPod("db-0", `truncate --size=0 $PGDATA/${file}; kill -QUIT $postgres`);
+  expect(await db.sql("with one as (insert into hollow values (1) returning n) select n from one")).toBe("1");
+  expect(await db.log("db-0")).toMatch(/system was interrupted[\s\S]*could not read block[\s\S]*fast shutdown/);
+  await db.change({ parameters: null });
+  await db.ready();
+});
+
 test("a crashed server is started again, and the agent's end is the server's", SLOW, async () => {
   const restarts = () => db.shell.field("pod/db-0", ".status.containerStatuses[0].restartCount");
   for (const [victim, count] of [

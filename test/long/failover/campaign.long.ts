@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { ledger } from "../../../operators/postgres/src/clients.fixture.ts";
 import { database, SLOW } from "../../../operators/postgres/src/database.fixture.ts";
 
-const db = database({ replicas: 3, version: "16.2", storageSize: "1Gi" }, { ownCluster: true });
+const db = database({ replicas: 3, version: "16", storageSize: "1Gi" }, { ownCluster: true });
 const clients = ledger(db);
 
 const blow = fc.record({

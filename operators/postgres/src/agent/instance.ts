@@ -1,4 +1,4 @@
-import { stat } from "node:fs/promises";
+import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { standbyFloors } from "../config/standby-floors.ts";
 import type { Credentials } from "../protocol/credentials.ts";
@@ -8,6 +8,7 @@ import type { Mode, Running } from "../protocol/situation.ts";
 import type { Position } from "../protocol/wal.ts";
 import { ensureAccounts } from "./accounts.ts";
 import { COLLATION_QUERY, collationProblem } from "./collation.ts";
+import { staleMap } from "./free-space.ts";
 import { cutHalfRecord, endsInHalfRecord } from "./half-record.ts";
 import { ensurePoolerAccount } from "./pooler-account.ts";
 import type { Postmaster } from "./postmaster.ts";
@@ -53,6 +54,8 @@ interface Run {
   position?: Position | undefined;
   unsureSince?: number | undefined;
   keptFrom?: bigint;
+  /** A free space map to remove, for which the server must stop. */
+  staleMap?: string | undefined;
 }
 
 export interface Inspection extends Running {
@@ -204,6 +207,7 @@ export class Instance {
     }
     if (run) run.stopping = true;
     await this.#parts.server.stop(how);
+    if (run?.staleMap) await rm(run.staleMap, { force: true });
     this.#run = undefined;
   }
 
@@ -240,6 +244,9 @@ export class Instance {
       await ensurePoolerAccount(session, turn.credentials);
       run.accounts = turn.credentials;
     }
+    const { missingBlock } = run.postmaster;
+    run.postmaster.missingBlock = undefined;
+    if (missingBlock) run.staleMap ??= await staleMap(this.#parts.volume.dataDir, missingBlock);
     const flock = await tendStandbys(session, mode.term, turn);
     const now = clock.monotonic();
     if (run.attendedAt === undefined || !mode.quorum || isAttended(mode.quorum, flock.followers)) run.attendedAt = now;
@@ -258,7 +265,7 @@ export class Instance {
       analyzed: run.statistics === "gathered",
       mark: run.mark,
       unattendedMs: now - run.attendedAt,
-      mustRestart: server.lowersFloor,
+      mustRestart: server.lowersFloor || run.staleMap !== undefined,
     };
   }
 

@@ -310,7 +310,7 @@ export class Member {
       state,
       problem: stale ? staleRecord(identity.cluster) : explained,
       prepared: state === "Serving" || state === "Streaming" ? await this.#prepare(look) : undefined,
-      followers: followers && lagsOf(followers),
+      followers: followers && lagsOf(followers, situation.peers),
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
       catalog,

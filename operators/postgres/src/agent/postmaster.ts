@@ -3,7 +3,7 @@ import { chmod, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { systemClock } from "trimtab";
 import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
-import { pleaForWal } from "../config/log.ts";
+import { type MissingBlock, missingBlock, pleaForWal } from "../config/log.ts";
 import { ProgramError, type Programs } from "./programs.ts";
 import { Session } from "./session.ts";
 
@@ -28,6 +28,8 @@ export interface PostmasterOptions {
 export class Postmaster {
   /** How often recovery has run out of WAL. Before the server takes connections, only its log tells. */
   pleasForWal: number = 0;
+  /** The last that its log has told of, until somebody looks into it. */
+  missingBlock: MissingBlock | undefined;
   readonly #child: ChildProcess;
   readonly #sockets: string;
   readonly #lastLines: string[] = [];
@@ -44,6 +46,7 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
+      this.missingBlock = missingBlock(line) ?? this.missingBlock;
       const wanted = pleaForWal(line);
       if (wanted !== undefined) {
         this.pleasForWal++;

@@ -17,10 +17,11 @@ export function standbyParameters(parts: Parts, turn: Turn, upstream: Upstream |
     wal_retrieve_retry_interval: "1s",
   };
   if (!upstream) return { synchronous_standby_names: NOBODY, primary_conninfo: "", primary_slot_name: "", ...fenced };
-  const name = applicationName(upstream.term, turn.self.incarnation);
+  // A WAL receiver ignores connect_timeout, and would wait minutes for a node that drops its packets.
+  const extra = { application_name: applicationName(upstream.term, turn.self.incarnation), tcp_user_timeout: "15000" };
   return {
     synchronous_standby_names: NOBODY,
-    primary_conninfo: primaryConninfo(parts, turn, upstream, { application_name: name }),
+    primary_conninfo: primaryConninfo(parts, turn, upstream, extra),
     primary_slot_name: slotName(upstream.term, turn.self.name),
   };
 }

@@ -15,3 +15,19 @@ export function pleaForWal(line: string): bigint | undefined {
   const wanted = PLEA.exec(line)?.[1];
   return wanted === undefined ? undefined : parseLsn(wanted);
 }
+
+/** A block that a statement asked for, beyond the end of a relation's file. */
+export interface MissingBlock {
+  /** Of the relation's first segment, from the data directory. */
+  readonly path: string;
+  readonly block: number;
+}
+
+const SHORT_READ: RegExp =
+  /ERROR: {2}(?:XX001: )?could not read block (\d{1,10}) in file "(base\/\d{1,10}\/\d{1,10})(?:\.\d+)?": read only 0 of/;
+
+/** A client can forge such a line, so it is only a reason to look. */
+export function missingBlock(line: string): MissingBlock | undefined {
+  const [, block, path] = SHORT_READ.exec(line) ?? [];
+  return path === undefined ? undefined : { path, block: Number(block) };
+}

@@ -21,8 +21,9 @@ const judge = (record, ...seats) => assess({ plan, revision: "r", record, statef
 test("a whole cluster waits for nothing, and shows each standby's lag", () => {
   const { status, waiting } = judge(active, seat(0, serving), seat(1), seat(2));
   expect([waiting, status.members?.map(({ lagMiB }) => lagMiB)]).toEqual([undefined, [undefined, 0, 64]]);
-  const lags = [15.9, 16, 100].map((mib, ordinal) => ({ name: `db-${ordinal}`, lagBytes: mib * 2 ** 20 }));
-  expect(lagsOf(lags)).toEqual({ "db-0": 0, "db-1": 16, "db-2": 64 });
+  const lags = [15.9, 16, 100].map((mib, ordinal) => ({ ...member(ordinal), lagBytes: mib * 2 ** 20 }));
+  expect(lagsOf(lags, lags)).toEqual({ "db-0": 0, "db-1": 16, "db-2": 64 });
+  expect(lagsOf(lags, [member(0, "wiped"), member(1)])).toEqual({ "db-1": 16 });
 });
 
 test("a standby that the primary does not see is not streaming, whatever it last said", () => {

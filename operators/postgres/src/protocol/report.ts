@@ -1,5 +1,5 @@
 import { z } from "trimtab";
-import { type ClusterRecord, recordSchema, type System, systemSchema } from "./record.ts";
+import { type ClusterRecord, isSameMember, type Member, recordSchema, type System, systemSchema } from "./record.ts";
 import { parseStored } from "./stored.ts";
 
 export const MEMBER_STATES = [
@@ -96,10 +96,18 @@ export function parseReport(text: string): Report {
 
 const LEAST_LAG_MIB = 16;
 
-/** The MiB that each has yet to replay, rounded down to a power of two, so that a busy database makes few reports. */
-export function lagsOf(followers: readonly { name: string; lagBytes: number }[]): Record<string, number> {
+/**
+ * The MiB that each has yet to replay, rounded down to a power of two, so that a busy database makes few reports.
+ * One that is not heard is left out, since the WAL sender of a dead standby lingers for many seconds.
+ */
+export function lagsOf(
+  followers: readonly (Member & { lagBytes: number })[],
+  heard: readonly Member[],
+): Record<string, number> {
   const rounded = (mib: number): number => (mib < LEAST_LAG_MIB ? 0 : 2 ** Math.floor(Math.log2(mib)));
-  const sorted = [...followers].sort((a, b) => a.name.localeCompare(b.name));
+  const sorted = followers
+    .filter((follower) => heard.some((peer) => isSameMember(peer, follower)))
+    .sort((a, b) => a.name.localeCompare(b.name));
   return Object.fromEntries(sorted.map(({ name, lagBytes }) => [name, rounded(lagBytes / 2 ** 20)]));
 }
 

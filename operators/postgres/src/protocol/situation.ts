@@ -62,7 +62,7 @@ export interface Running {
   readonly unfit?: Problem | undefined;
   /** The versions of the libraries that it orders text by. */
   readonly collation?: string;
-  /** It has settings that only a start of the primary, before any standby's, can bring into effect. */
+  /** It needs a restart in its pod, as for settings that the primary must have before any standby. */
   readonly mustRestart?: boolean;
   readonly streaming?: boolean;
   /** Where a standby has run out of WAL. */
