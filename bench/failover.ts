@@ -8,7 +8,7 @@ import { DEFAULT_PATRONI, FASTEST_PATRONI, loadPatroniImage, Patroni } from "./p
 import { startSite } from "./postgres/site.ts";
 import { Writer } from "./postgres/writer.ts";
 
-/** Lets one subject's former primary restart before the next subject is timed. */
+/** Lets the last change reach kube-proxy before the next subject is timed. */
 const BETWEEN_MS: number = 2000;
 /** From the clients' end until the idle figures are taken. */
 const REST_MS: number = 5000;
@@ -92,19 +92,19 @@ async function allWhole(lanes: Lanes): Promise<void> {
   for (const { subject } of Object.values(lanes)) await subject.whole();
 }
 
-/** One at a time, since they share two cores and a kube-proxy. The one that is slowest to be whole again goes first. */
+/** One at a time, since they share two cores and a kube-proxy. Each is whole again before the next is timed. */
 async function switchOver(lanes: Lanes): Promise<void> {
-  for (const { subject, writer, gaps } of [lanes.usual, lanes.fastest, lanes.ours]) {
+  for (const { subject, writer, gaps } of Object.values(lanes)) {
     await sleep(systemClock, BETWEEN_MS);
     const roles = await subject.whole();
     gaps.switchover.push(await writer.gapAround(() => subject.switchOver(roles)));
+    await subject.whole();
   }
-  await allWhole(lanes);
 }
 
 /**
  * Kills each primary's node, and gives their names once writes are back. Patroni does nothing until its lease has run
- * out, so the waits overlap. In this order the three takeovers do not.
+ * out, so its two waits overlap. In this order its two takeovers do not.
  */
 async function loseNodes({ ours, usual, fastest }: Lanes, phase: number): Promise<string[]> {
   const lose = async ({ subject, writer, gaps }: Lane): Promise<string> => {
@@ -117,11 +117,10 @@ async function loseNodes({ ours, usual, fastest }: Lanes, phase: number): Promis
     gaps.lostNode.push(await writer.gapAround(kill));
     return node;
   };
-  const others = async (): Promise<string[]> => {
-    await sleep(systemClock, BETWEEN_MS * phase);
-    return [await lose(ours), await lose(usual)];
-  };
-  return (await Promise.all([lose(fastest), others()])).flat();
+  await sleep(systemClock, BETWEEN_MS);
+  const first = await lose(ours);
+  const later = sleep(systemClock, BETWEEN_MS).then(() => lose(usual));
+  return [first, ...(await Promise.all([lose(fastest), later]))];
 }
 
 /** @param share of default Patroni's gap, which is the target */

@@ -35,6 +35,9 @@ export const FASTEST_PATRONI: Variant = {
   retryTimeout: 3,
 };
 
+/** Patroni can leave a standby that is past the fork unrepaired for good. */
+const STUCK_AFTER_MS: number = 90_000;
+
 const IMAGE: string = "localhost/patroni:bench";
 
 /** What each member says of itself, in an annotation on its pod. */
@@ -91,6 +94,7 @@ export class Patroni implements Contender {
   }
 
   whole(): Promise<Roles> {
+    let helpAt = systemClock.monotonic() + STUCK_AFTER_MS;
     return waitFor(this.shell, "Patroni is whole, with a synchronous standby", async () => {
       const [{ leader: primary }, sync] = [await this.#stored("db"), await this.#stored("db-sync")];
       const { items } = await this.#client.list(Pod, { namespace: this.shell.namespace });
@@ -102,6 +106,13 @@ export class Patroni implements Contender {
       const standbys = members
         .filter((member) => member.replication_state === "streaming" && member.timeline === timeline)
         .map(({ name }) => name);
+      if (primary && systemClock.monotonic() > helpAt) {
+        helpAt = Number.POSITIVE_INFINITY;
+        for (const { name } of members.filter(({ name }) => name !== primary && !standbys.includes(name))) {
+          note(`${this.title} has not repaired ${name}, which is cloned again on request.`);
+          await this.shell.kubectl("exec", primary, "--", "patronictl", "reinit", "--force", "db", name);
+        }
+      }
       const successor = sync.leader === primary && standbys.find((name) => name === sync.sync_standby);
       return primary && standbys.length === 2 && successor && { primary, standbys, successor };
     });

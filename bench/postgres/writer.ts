@@ -16,7 +16,7 @@ interface Commit {
   readonly ms: number;
 }
 
-/** A client on the cluster's network that keeps committing through a subject's Service. */
+/** A client on the cluster's network that commits through a subject's Service, while that subject is timed. */
 export class Writer {
   readonly #subject: Contender;
   readonly #uri: string;
@@ -44,7 +44,10 @@ export class Writer {
     const child = spawnInCluster(await requireRunning(shell.cluster.dir), [NODE, "-"], "pipe", { LOGIN });
     // The cluster's user may have no way into the checkout, so the program goes in on standard input.
     child.stdin?.on("error", () => {}).end(outputFiles[0]?.text);
-    return new Writer(subject, uriOf(login), child);
+    const writer = new Writer(subject, uriOf(login), child);
+    await writer.#flows(1);
+    writer.#toggleRest();
+    return writer;
   }
 
   private constructor(subject: Contender, uri: string, child: ChildProcess) {
@@ -64,10 +67,12 @@ export class Writer {
 
   /** The longest time between two acknowledged commits, in seconds, from before `event` until writes flow after it. */
   async gapAround(event: () => Promise<void>): Promise<number> {
-    await this.#flows(2);
+    this.#toggleRest();
+    await this.#flows(ENOUGH);
     const from = this.#commits.length - 1;
     await event();
     await this.#flows(ENOUGH);
+    this.#toggleRest();
     const times = this.#commits.slice(from).map(({ ms }) => ms);
     return times.reduce((longest, ms, index) => Math.max(longest, ms - (times[index - 1] ?? ms)), 0) / 1000;
   }
@@ -82,6 +87,10 @@ export class Writer {
   async stop(): Promise<void> {
     signalCommand(this.#child, "SIGKILL");
     await this.#exited;
+  }
+
+  #toggleRest(): void {
+    signalCommand(this.#child, "SIGUSR2");
   }
 
   async #flows(count: number): Promise<void> {

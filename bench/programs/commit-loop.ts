@@ -10,6 +10,10 @@ const COMMIT_PAUSE_MS: number = 20;
 /** Where and as whom to connect comes as JSON, since it holds a CA. */
 const login = JSON.parse(process.env.LOGIN ?? "") as pg.ClientConfig;
 let id = 0;
+let resting = false;
+process.on("SIGUSR2", () => {
+  resting = !resting;
+});
 
 /** Prints "ID MILLISECONDS" for each acknowledged commit. An id whose outcome is unknown is never used again. */
 async function commitUntilFailure(client: pg.Client): Promise<never> {
@@ -17,7 +21,8 @@ async function commitUntilFailure(client: pg.Client): Promise<never> {
   for (;;) {
     await client.query("insert into ledger values ($1)", [++id]);
     console.log(id.toString(), performance.now().toFixed(1));
-    await setTimeout(COMMIT_PAUSE_MS);
+    do await setTimeout(COMMIT_PAUSE_MS);
+    while (resting);
   }
 }
 
