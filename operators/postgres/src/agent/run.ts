@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { systemClock as clock, type Logger, messageOf, sleep } from "trimtab";
 import { connect } from "trimtab/client";
 import { PersistentVolumeClaim } from "trimtab/kinds";
-import type { AgentVariable } from "../api/environment.ts";
+import { variable } from "../api/environment.ts";
 import { claimName } from "../api/names.ts";
 import { PATHS, programsOf } from "../api/paths.ts";
 import { MAJORS } from "../api/versions.ts";
@@ -18,12 +18,6 @@ import { Reporter } from "./reporter.ts";
 import { Server } from "./server.ts";
 import { Volume } from "./volume.ts";
 import { lockVolume } from "./volume-lock.ts";
-
-function variable(name: AgentVariable): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set. The agent runs only in the pods that the operator makes.`);
-  return value;
-}
 
 /** Runs this pod's member until it is told to end. It then hands over if it is the primary, and shuts PostgreSQL down. */
 export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> {

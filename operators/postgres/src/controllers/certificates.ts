@@ -16,8 +16,13 @@ export async function newAuthority(cluster: string, now: Date): Promise<Identity
 /** Every name by which a client or a standby may reach a server. */
 export function hostsOf(cluster: string, namespace: string): string[] {
   const { readWrite, readOnly, pooler, headless } = childNames(cluster);
-  const domains = ["", `.${namespace}`, `.${namespace}.svc`, `.${namespace}.svc.cluster.local`];
-  return [readWrite, readOnly, pooler, `*.${headless}`].flatMap((name) => domains.map((domain) => name + domain));
+  return [readWrite, readOnly, pooler, `*.${headless}`].flatMap((service) => serviceHosts(service, namespace));
+}
+
+export function serviceHosts(service: string, namespace: string): string[] {
+  return ["", `.${namespace}`, `.${namespace}.svc`, `.${namespace}.svc.cluster.local`].map(
+    (domain) => service + domain,
+  );
 }
 
 /** When two thirds of a certificate's life are over. */

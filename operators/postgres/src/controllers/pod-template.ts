@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Intent } from "trimtab";
-import type { Container, EnvVar, Probe, StatefulSet } from "trimtab/kinds";
+import type { EnvVar, StatefulSet } from "trimtab/kinds";
 import type { AgentVariable } from "../api/environment.ts";
 import {
   childNames,
@@ -16,17 +16,12 @@ import {
 import { PATHS, programsOf, TOOLS } from "../api/paths.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf, stockImage } from "../api/versions.ts";
+import { confined, probe } from "./containers.ts";
 import { labelsFor, selectorFor } from "./labels.ts";
 
 /** The stock images' `postgres` user and group. */
 const POSTGRES_ID = 999;
 const NODE_KEY = "kubernetes.io/hostname";
-
-const confined: Container["securityContext"] = {
-  allowPrivilegeEscalation: false,
-  readOnlyRootFilesystem: true,
-  capabilities: { drop: ["ALL"] },
-};
 
 /** The images that a pod takes programs from, beside that of the spec. */
 export interface Sources {
@@ -160,10 +155,6 @@ function wishOf({ metadata, spec }: Cluster): Record<string, string> {
     [WISH_ANNOTATION]: createHash("sha256").update(text).digest("hex").slice(0, 16),
     ...(restartedAt !== undefined && { [RESTART_ANNOTATION]: restartedAt }),
   };
-}
-
-function probe(path: string, timing: Probe): Probe {
-  return { httpGet: { path, port: "probes" }, timeoutSeconds: 5, ...timing };
 }
 
 function environmentFor(cluster: Cluster): EnvVar[] {

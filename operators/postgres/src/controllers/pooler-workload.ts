@@ -1,8 +1,9 @@
 import type { Intent } from "trimtab";
-import type { Deployment, EnvVar, PodDisruptionBudget, Probe, Service } from "trimtab/kinds";
+import type { Deployment, EnvVar, PodDisruptionBudget, Service } from "trimtab/kinds";
 import { childNames, POSTGRES_PORT, PROBE_PORT, RESTART_ANNOTATION } from "../api/names.ts";
 import { POOLER_FOLDER, POOLER_LABEL, type PoolerVariable } from "../api/pooler.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
+import { confined, probe } from "./containers.ts";
 import { metadataFor } from "./labels.ts";
 
 export type PoolerSpec = NonNullable<Cluster["spec"]["pooler"]>;
@@ -46,11 +47,6 @@ export function poolerDeploymentFor(cluster: Cluster, pooler: PoolerSpec, image:
   const { spec, metadata } = cluster;
   const name = childNames(metadata.name).pooler;
   const labelSelector = { matchLabels: selectorFor(cluster) };
-  const probe = (path: string, timing: Probe): Probe => ({
-    httpGet: { path, port: "probes" },
-    timeoutSeconds: 5,
-    ...timing,
-  });
   const variables: Record<PoolerVariable, Omit<EnvVar, "name">> = {
     CLUSTER_NAME: { value: metadata.name },
     POD_NAMESPACE: { value: metadata.namespace },
@@ -95,11 +91,7 @@ export function poolerDeploymentFor(cluster: Cluster, pooler: PoolerSpec, image:
               readinessProbe: probe("/readyz", { periodSeconds: 1, failureThreshold: 3 }),
               livenessProbe: probe("/livez", { periodSeconds: 10, failureThreshold: 6 }),
               resources: pooler.resources ?? { requests: { cpu: "100m", memory: "128Mi" } },
-              securityContext: {
-                allowPrivilegeEscalation: false,
-                readOnlyRootFilesystem: true,
-                capabilities: { drop: ["ALL"] },
-              },
+              securityContext: confined,
               volumeMounts: [{ name: "files", mountPath: POOLER_FOLDER }],
             },
           ],

@@ -15,7 +15,7 @@ import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
 import { POOLER_PLAN_KEY, type PoolerCredentials, type PoolerPlan, poolerPassword } from "../protocol/pooling.ts";
 import type { Problem } from "../protocol/report.ts";
-import { renewalOf, tlsFor } from "./certificates.ts";
+import { renewalOf, serviceHosts, tlsFor } from "./certificates.ts";
 import { metadataFor } from "./labels.ts";
 import { poolerBudgetFor, poolerBudgetName, poolerDeploymentFor, poolerServiceFor } from "./pooler-workload.ts";
 
@@ -89,9 +89,7 @@ async function credentialsFor(cluster: Cluster, servers: Credentials, ctx: Ctx):
     decodeSecret((await ctx.get(Secret, secret))?.data);
   const [stored, ca] = [await read(names.pooler), await read(names.authority)];
   const authority = { cert: ca["ca.crt"] ?? "", key: ca["ca.key"] ?? "" };
-  const hosts = ["", `.${namespace}`, `.${namespace}.svc`, `.${namespace}.svc.cluster.local`].map(
-    (domain) => names.pooler + domain,
-  );
+  const hosts = serviceHosts(names.pooler, namespace);
   // The servers' bundle is the one that clients are given, so a certificate is kept only while that vouches for it.
   const trusted = { "ca.crt": servers["ca.crt"] };
   const tls = await tlsFor({ ...stored, ...trusted }, authority, hosts, ctx.now());

@@ -3,16 +3,11 @@ import { connect } from "trimtab/client";
 import { Bell } from "../agent/bell.ts";
 import { Hearing, TICK_MS } from "../agent/hearing.ts";
 import { serveProbes } from "../agent/probes.ts";
+import { variable } from "../api/environment.ts";
 import { PEER_PORT, POSTGRES_PORT } from "../api/names.ts";
-import { POOLER_FOLDER, type PoolerVariable } from "../api/pooler.ts";
+import { POOLER_FOLDER } from "../api/pooler.ts";
 import { Pilot } from "./pilot.ts";
 import { PoolerView } from "./pooler-view.ts";
-
-function variable(name: PoolerVariable): string {
-  const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set. The pooler runs only in the pods that the operator makes.`);
-  return value;
-}
 
 /** Runs this pod's PgBouncer until the signal aborts, and then lets its transactions end. */
 export async function runPooler(log: Logger, signal: AbortSignal): Promise<void> {
