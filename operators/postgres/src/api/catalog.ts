@@ -1,6 +1,7 @@
 import { dnsSubdomain, listMap, listSet, withRules, z } from "trimtab";
 import { ALTERNATE_SUFFIX, HOST_ACCESS_ROLES, OPERATOR_ROLES } from "../protocol/catalog.ts";
 import { APP } from "./names.ts";
+import { secretKey } from "./repository.ts";
 
 /** PostgreSQL cuts a longer name short, which would make it another's. */
 const NAME_BYTES = 63;
@@ -52,11 +53,7 @@ const role = withRules(
     passwordSecret: z
       .object({
         name: dnsSubdomain(),
-        key: z
-          .string()
-          .max(253)
-          .regex(/^[-._a-zA-Z0-9]+$/)
-          .default("password"),
+        key: secretKey().default("password"),
       })
       .optional()
       .describe("A Secret of this namespace with the password. Without it, Secret NAME-role-ROLE is generated."),

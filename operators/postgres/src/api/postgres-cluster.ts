@@ -14,9 +14,11 @@ import { Affinity, ResourceRequirements, Toleration, TopologySpreadConstraint } 
 import { HBA_FILE_REFERENCE, HBA_LINE } from "../config/hba.ts";
 import { PARAMETER_NAME, RESERVED_PARAMETERS, RESERVED_PREFIXES } from "../config/reserved.ts";
 import { MEMBER_STATES } from "../protocol/report.ts";
+import { backupSpec, backupStatus, drillStatus } from "./backup.ts";
 import { catalogFields } from "./catalog.ts";
 import { GROUP, MAX_REPLICAS } from "./names.ts";
 import { poolerSpec } from "./pooler.ts";
+import { restoreSpec, restoreStatus } from "./restore.ts";
 import { MAJORS } from "./versions.ts";
 
 /** A pod's label holds the StatefulSet's name and eleven more characters. */
@@ -125,6 +127,13 @@ const spec = z.object({
   pooler: poolerSpec
     .optional()
     .describe("PgBouncer behind Service NAME-pooler, which holds clients through a switchover."),
+  backup: backupSpec.optional().describe("Archives WAL and takes backups. Adding or removing it restarts the pods."),
+  restore: restoreSpec
+    .optional()
+    .describe("Where the data comes from, in place of an empty database. Each distinct value is carried out once."),
+  serviceAccountAnnotations: boundedMap(z.string(), z.string().max(2048), 16)
+    .optional()
+    .describe("For the ServiceAccount of the database's pods, such as eks.amazonaws.com/role-arn."),
   hibernate: z.boolean().default(false).describe("Stops every pod, and keeps the volumes."),
   maintenanceWindow: maintenanceWindow
     .optional()
@@ -180,11 +189,14 @@ const status = z.object({
   version: z.string().describe("The version that the primary runs."),
   major: z.int().describe("The major version of the data. In an upgrade it rises when writes resume."),
   image: z.string().describe("The image in which that major last served. An upgrade takes the old programs from it."),
-  systemId: z.string().describe("The identifier that initdb gave the database."),
+  systemId: z.string().describe("The database's identifier. A major upgrade and a restore each give a new one."),
   storageSize: quantity().describe("The size that every volume in use has reached."),
   request: z
     .object({ id: z.string(), accepted: z.boolean(), message: z.string() })
     .describe("The answer to the last switchover or promotion that was asked for."),
+  backup: backupStatus.describe("What can be restored."),
+  drill: drillStatus.describe("How the restore drills have gone."),
+  restore: restoreStatus.describe("How spec.restore stands."),
 });
 
 export const PostgresCluster = defineKind({
@@ -196,6 +208,11 @@ export const PostgresCluster = defineKind({
   spec,
   status,
   rules: [
+    {
+      rule: "!has(self.spec.restore) || has(self.spec.restore.server) || has(self.spec.restore.repository) || has(self.spec.backup)",
+      message: "say where the archive is: write restore.repository, or spec.backup",
+      fieldPath: ".spec.restore",
+    },
     {
       rule: `self.metadata.name.size() <= ${MAX_NAME_LENGTH} && self.metadata.name.matches('^[a-z][-a-z0-9]*$')`,
       message: `its Services and pods carry its name: write at most ${MAX_NAME_LENGTH} lower-case letters, digits and dashes, starting with a letter`,

@@ -49,10 +49,12 @@ export interface ClusterRecord {
   readonly failedUpgrade?: { readonly major: number; readonly message: string } | undefined;
   /** The planner's statistics have not been gathered since the last upgrade. */
   readonly unanalyzed?: boolean | undefined;
-  /** The other system ids that upgrades have given this database. */
+  /** The other system ids that upgrades and restores have given this database. */
   readonly former?: readonly string[] | undefined;
   /** The id of the last request that was accepted. */
   readonly request?: string | undefined;
+  /** The id of the last restore that was carried out. */
+  readonly restore?: string | undefined;
 }
 
 export interface Upgrade {
@@ -91,6 +93,7 @@ export const recordSchema: z.ZodType<ClusterRecord> = z.object({
   unanalyzed: z.boolean().optional(),
   former: z.array(z.string()).optional(),
   request: z.string().optional(),
+  restore: z.string().optional(),
 });
 
 /** The record in a Lease's annotations. Throws if there is none that this version can read. */

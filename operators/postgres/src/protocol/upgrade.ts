@@ -54,7 +54,7 @@ export function withdrawingUpgrade(wanted: number, record: ClusterRecord): Clust
   });
 }
 
-function naming(system: System, record: ClusterRecord): Partial<ClusterRecord> {
+export function naming(system: System, record: ClusterRecord): Partial<ClusterRecord> {
   const known = [...(record.former ?? []), ...(record.system ? [record.system.id] : [])];
   return { system, former: known.filter((id) => id !== system.id) };
 }
