@@ -39,5 +39,6 @@ node(
   "--program=pooler=operators/postgres/src/pooler/main.ts",
   "--package=tini",
   "--package=pgbouncer",
+  "--package=pgbackrest",
   "--out=dist/postgres",
 );

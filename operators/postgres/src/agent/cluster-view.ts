@@ -5,7 +5,7 @@ import { ConfigMap, Lease, Secret, Service } from "trimtab/kinds";
 import { addressAnnotation, childNames } from "../api/names.ts";
 import { type Credentials, decodeSecret, isComplete } from "../protocol/credentials.ts";
 import { PLAN_KEY, type Plan, parsePlan } from "../protocol/plan.ts";
-import { type ClusterRecord, recordAnnotations } from "../protocol/record.ts";
+import { type ClusterRecord, recordAnnotations, recordIn } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
 import { rerouting } from "../protocol/routing.ts";
 
@@ -57,6 +57,11 @@ export class ClusterView {
 
   get lease(): Live<typeof Lease> | undefined {
     return this.#leases.list()[0];
+  }
+
+  async liveRecord(): Promise<ClusterRecord> {
+    const name = { namespace: this.#namespace, name: childNames(this.#cluster).record };
+    return recordIn((await this.#client.get(Lease, name)).metadata.annotations);
   }
 
   /** Where a member last said that it can be reached. That outlasts the Lease, whose loss must silence nobody. */

@@ -2,7 +2,7 @@ import { open, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 
 /** After a crash the file has its old content or all of the new. */
-export async function writeDurably(path: string, content: string): Promise<void> {
+export async function writeDurably(path: string, content: string | Uint8Array): Promise<void> {
   const draft = `${path}.new`;
   await synced(draft, "w", (file) => file.writeFile(content));
   await renameDurably(draft, path);

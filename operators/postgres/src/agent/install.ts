@@ -1,9 +1,10 @@
-import { copyFile, mkdir, rm } from "node:fs/promises";
+import { execFileSync } from "node:child_process";
+import { copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { TOOLS } from "../api/paths.ts";
+import { BACKREST, TOOLS } from "../api/paths.ts";
 
 /**
- * Copies the agent, Node with the loader and libraries that it runs on now, and tini into `target`.
+ * Copies the agent, tini, and Node and pgBackRest with their loader and libraries, into `target`.
  * They then run in any image, and PostgreSQL sees nothing of them: the loader is told its library path by a flag.
  */
 export async function install(agentFile: string, target: string): Promise<void> {
@@ -12,7 +13,14 @@ export async function install(agentFile: string, target: string): Promise<void> 
   const loader = loaded.find((file) => /^ld(64|-.*)\.so/.test(basename(file)));
   if (!loader) throw new Error("Node was not started by a dynamic loader. Build the image from its Dockerfile.");
 
+  const needed = execFileSync(loader, ["--list", "/usr/bin/pgbackrest"], { encoding: "utf8" });
+  const backrestLibraries = [...needed.matchAll(/(\S+) => (\/\S+)/g)].map(
+    ([, name = "", file = ""]) => [file, join(TOOLS.backrestLibraries, basename(name))] as const,
+  );
+
   const copies = [
+    ["/usr/bin/pgbackrest", TOOLS.backrest],
+    ...backrestLibraries,
     ["/usr/bin/tini-static", TOOLS.tini],
     [loader, TOOLS.loader],
     [process.execPath, TOOLS.node],
@@ -26,4 +34,11 @@ export async function install(agentFile: string, target: string): Promise<void> 
     await rm(path, { force: true });
     await copyFile(from, path);
   }
+
+  // It starts its workers by the name that it was called by.
+  const [own, libraries, program] = [TOOLS.loader, TOOLS.backrestLibraries, TOOLS.backrest].map((path) =>
+    join(target, path),
+  );
+  const start = `exec ${own} --library-path ${libraries} --argv0 ${BACKREST.program} ${program} "$@"`;
+  await writeFile(BACKREST.program, `#!/bin/sh\n${start}\n`, { mode: 0o755 });
 }

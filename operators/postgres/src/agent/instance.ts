@@ -1,6 +1,8 @@
 import { rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { reopenSegments } from "../backup/markers.ts";
 import { standbyFloors } from "../config/standby-floors.ts";
+import type { ArchiveState } from "../protocol/backup.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import { isAttended, NOBODY, standbyNames } from "../protocol/quorum.ts";
 import type { CatalogState, Problem } from "../protocol/report.ts";
@@ -62,7 +64,8 @@ export interface Inspection extends Running {
   readonly facts?: Facts;
   readonly catalog?: CatalogState | undefined;
   readonly followers?: Flock["followers"];
-  /** From a primary: where the WAL begins that some standby still needs. */
+  readonly archive?: ArchiveState | undefined;
+  /** From a primary: where the WAL begins that some standby, or the archive, still needs. */
   readonly needed?: bigint | undefined;
 }
 
@@ -163,7 +166,10 @@ export class Instance {
       run.fitness = { under, problem: await collationProblem(collation, turn, run.postmaster) };
     const facts = await server.review(session);
     const seen = { mode, answers: true, collation, unfit: run.fitness.problem, facts };
-    if (mode.as === "primary") return { ...seen, ...(await this.#asPrimary(run, mode, session, turn)) };
+    if (mode.as === "primary") {
+      const primary = await this.#asPrimary(run, mode, session, turn);
+      return { ...seen, ...primary, ...(await this.#archive(run, turn, facts, primary.needed)) };
+    }
 
     if (await isReceiverHung(session)) {
       await this.stop("immediate");
@@ -184,10 +190,11 @@ export class Instance {
     if (run) run.mark = await endOfWal(await run.postmaster.session());
   }
 
-  async promote(term: number): Promise<void> {
+  async promote(term: number, { plan }: Turn): Promise<void> {
     const run = this.#run;
     if (!run) return;
     try {
+      if (plan.backup && run.position) await reopenSegments(this.#parts.volume.dataDir, run.position);
       await promote(this.#parts, await run.postmaster.session(), term);
     } catch (error) {
       await this.stop("immediate");
@@ -206,7 +213,8 @@ export class Instance {
       if (this.serving) await warn?.();
     }
     if (run) run.stopping = true;
-    await this.#parts.server.stop(how);
+    const { server, archivist, volume } = this.#parts;
+    await archivist.during(() => server.stop(how), run !== undefined && volume.state.record?.successor !== undefined);
     if (run?.staleMap) await rm(run.staleMap, { force: true });
     this.#run = undefined;
   }
@@ -218,6 +226,7 @@ export class Instance {
     } catch (error) {
       if (!run.postmaster.running) {
         this.#run = undefined;
+        this.#parts.archivist.end();
         this.#down = true;
         this.#shortRuns = clock.monotonic() - run.startedAt < SHORT_RUN_MS ? this.#shortRuns + 1 : 0;
       }
@@ -269,6 +278,18 @@ export class Instance {
     };
   }
 
+  async #archive(run: Run, turn: Turn, facts: Facts, forStandbys: bigint | undefined): Promise<Partial<Inspection>> {
+    const { archivist } = this.#parts;
+    const unarchived = await archivist.unarchived(turn);
+    const needed =
+      forStandbys !== undefined && unarchived !== undefined && unarchived < forStandbys ? unarchived : forStandbys;
+    if (!run.mode.open || facts.pendingRestart.includes("archive_mode")) {
+      archivist.end();
+      return { needed };
+    }
+    return { needed, archive: await archivist.tend(run.postmaster, turn) };
+  }
+
   /** Returns false if it had to stop the server, whose next start then leaves no doubt. */
   async #findPosition(run: Run, session: Session): Promise<boolean> {
     const { volume, clock } = this.#parts;
@@ -297,12 +318,14 @@ export class Instance {
 
   async #wanted(mode: Mode, turn: Turn): Promise<Wanted> {
     const base = { plan: turn.plan, credentials: turn.credentials, open: mode.open };
+    const archiving = await this.#parts.archivist.parameters(mode, turn);
     if (mode.as === "primary") {
-      return { ...base, role: () => ({ synchronous_standby_names: namesFor(mode), [TERM_PARAMETER]: `${mode.term}` }) };
+      const own = { synchronous_standby_names: namesFor(mode), [TERM_PARAMETER]: `${mode.term}` };
+      return { ...base, role: () => ({ ...own, ...archiving }) };
     }
     const control = await this.#controlData();
     const own = standbyParameters(this.#parts, turn, mode.upstream);
-    return { ...base, role: (owners) => ({ ...standbyFloors(owners, control), ...own }) };
+    return { ...base, role: (owners) => ({ ...standbyFloors(owners, control), ...own, ...archiving }) };
   }
 
   async #segmentBytes(): Promise<bigint> {

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { createLogger, messageOf } from "trimtab";
 import { PATHS } from "../api/paths.ts";
+import { runDrill } from "../backup/run-drill.ts";
 import { install } from "./install.ts";
 import { keepPrograms } from "./old-programs.ts";
 import { runAgent } from "./run.ts";
@@ -8,13 +9,14 @@ import { runAgent } from "./run.ts";
 async function main([command, major]: readonly string[]): Promise<number> {
   if (command === "install") await install(fileURLToPath(import.meta.url), PATHS.tools);
   else if (command === "keep") await keepPrograms(Number(major));
-  else if (command === "run") {
+  else if (command === "run" || command === "drill") {
     const stopping = new AbortController();
     // The stock images ask to be stopped by SIGINT.
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stopping.abort());
+    if (command === "drill") return (await runDrill(createLogger(), stopping.signal)) ? 0 : 1;
     await runAgent(createLogger(), stopping.signal);
   } else {
-    process.stderr.write("Usage: agent install|keep MAJOR|run\n");
+    process.stderr.write("Usage: agent install|keep MAJOR|run|drill\n");
     return 2;
   }
   return 0;

@@ -2,6 +2,7 @@ import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
 import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import { PATHS } from "../api/paths.ts";
+import type { Restorer } from "../backup/restorer.ts";
 import { upstreamIn } from "../protocol/following.ts";
 import { isHandingOver } from "../protocol/leading.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
@@ -25,6 +26,8 @@ export interface MemberOptions {
   readonly identity: Identity;
   readonly parts: Parts;
   readonly view: ClusterView;
+  /** Only the first member has one. */
+  readonly restorer: Restorer | undefined;
   readonly bell: Bell;
   readonly log: Logger;
   readonly onReport: (report: Report) => void;
@@ -54,7 +57,7 @@ export class Member {
   readonly #voice: Voice;
   readonly #upgrader: Upgrader = new Upgrader();
   readonly #sources: RecentSource = new RecentSource();
-  #contents: Contents = { data: undefined, spares: [] };
+  #contents: Contents = { data: undefined, spares: [], restored: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
   #reportedTerm: number | undefined;
   #stageSince: number;
@@ -157,6 +160,7 @@ export class Member {
     }
     const look = await this.#look(lease);
     const { situation } = look;
+    this.#options.restorer?.tend(look.orders);
     this.#voice.speak(situation, situation.server?.needed);
     if (this.#release && situation.self.leaving && (this.#cutOff || !isHandingOver(situation))) {
       this.#release();
@@ -231,6 +235,8 @@ export class Member {
         return volume.discard(action.major);
       case "unlink":
         return volume.unlink();
+      case "adopt":
+        return volume.adopt();
       case "upgrade":
         return this.#upgrade(action, turnOf(look));
       case "run":
@@ -240,7 +246,7 @@ export class Member {
       case "mark":
         return this.#instance.mark();
       case "promote":
-        return this.#instance.promote(action.term);
+        return this.#instance.promote(action.term, turnOf(look));
       case "clone":
       case "rewind":
         return this.#repair(action, look);
@@ -303,7 +309,7 @@ export class Member {
       this.#last = { state, problem };
       return;
     }
-    const { facts, followers, mustRestart, catalog } = situation.server ?? {};
+    const { facts, followers, mustRestart, catalog, archive } = situation.server ?? {};
     const stale = parts.clock.monotonic() - this.#leaseCurrentAt > STALE_AFTER_MS;
     const explained = problem && refusal ? { ...problem, message: `${problem.message}: ${refusal}` } : problem;
     this.#report({
@@ -314,6 +320,7 @@ export class Member {
       revision: facts && !mustRestart ? orders.revision : undefined,
       rejected: parts.server.rejected(orders.plan),
       catalog,
+      archive,
       ...facts,
     });
   }
@@ -324,14 +331,15 @@ export class Member {
   }
 
   #report(report: Omit<Report, "format">): void {
-    const { parts, onReport } = this.#options;
+    const { parts, restorer, onReport } = this.#options;
     const { incarnation } = parts.volume;
     const term = incarnation === undefined ? undefined : parts.volume.state.record?.term;
     this.#last = report;
     this.#reportedTerm = term;
     const { data, spares } = this.#contents;
     const spare = spares.find(({ linked, system }) => !linked && system.major < parts.volume.major)?.system.id;
-    onReport({ format: 1, data, spare, incarnation, term, ...report, problem: this.#full ?? report.problem });
+    const restore = restorer?.state;
+    onReport({ format: 1, data, spare, incarnation, term, restore, ...report, problem: this.#full ?? report.problem });
   }
 }
 

@@ -36,6 +36,7 @@ export class Postmaster {
   readonly #exited: Promise<void>;
   #running: boolean = true;
   #answered: boolean = false;
+  #admits: boolean = false;
   #session: Session | undefined;
   #wantedWal: bigint | undefined;
 
@@ -46,6 +47,7 @@ export class Postmaster {
     };
     this.#child = programs.start("postgres", ["-D", dataDir, "-c", `config_file=${configFile}`], (line) => {
       keep(line);
+      this.#admits ||= line.endsWith("database system is ready to accept connections");
       this.missingBlock = missingBlock(line) ?? this.missingBlock;
       const wanted = pleaForWal(line);
       if (wanted !== undefined) {
@@ -98,6 +100,11 @@ export class Postmaster {
   /** Whether this run ever took a connection. */
   get answered(): boolean {
     return this.#answered;
+  }
+
+  /** Whether its log has said that recovery is over. */
+  get admits(): boolean {
+    return this.#admits;
   }
 
   /** The end of the WAL that recovery last said it was waiting for. */

@@ -3,14 +3,11 @@ import { memberNames } from "../api/names.ts";
 import { applicationName, type Follower } from "../protocol/quorum.ts";
 import { namedMembers } from "../protocol/record.ts";
 import { PEERS_SLOT, slotName } from "../protocol/slots.ts";
-import { parseLsn } from "../protocol/wal.ts";
+import { parseLsn, SEGMENT_BYTES } from "../protocol/wal.ts";
 import type { Parts, Turn } from "./role.ts";
 import type { Session } from "./session.ts";
 import { keepSlots, slotsOf } from "./slots.ts";
 import { reserveTimeline } from "./timelines.ts";
-
-/** WAL is kept in files of this size, so a finer position would only make news of every commit. */
-const SEGMENT_BYTES: bigint = 16n * 2n ** 20n;
 
 export interface Flock {
   readonly followers: readonly (Follower & { readonly lagBytes: number })[];
@@ -31,6 +28,7 @@ export async function tendStandbys(session: Session, term: number, { self, recor
   if (!attached) slots = await slotsOf(session);
 
   const [first] = slots.flatMap(({ start }) => (start ? [parseLsn(start)] : [])).sort((a, b) => (a < b ? -1 : 1));
+  // A finer position would only make news of every commit.
   const needed = first === undefined ? undefined : first - (first % SEGMENT_BYTES);
   return { followers: await followersOf(session, term, members), needed };
 }

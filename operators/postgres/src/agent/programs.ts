@@ -1,6 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { programsOf } from "../api/paths.ts";
 
 type Environment = Readonly<Record<string, string>>;
@@ -9,7 +9,11 @@ interface RunOptions {
   readonly cwd?: string;
   readonly input?: string;
   readonly env?: Environment;
+  readonly onLine?: (line: string) => void;
 }
+
+/** Some programs write a line for every file. */
+const KEPT_LINES = 300;
 
 /** PostgreSQL's programs of one major, as the pod has them. */
 export class Programs {
@@ -29,11 +33,16 @@ export class Programs {
     return new Programs(() => major, this.#env);
   }
 
-  /** Starts a program, and passes on each line that it writes to its standard error. */
+  /** Starts one of them, or the program at an absolute path, and passes on each line that it writes to its standard error. */
   start(name: string, args: readonly string[], onLine: (line: string) => void, options?: SpawnOptions): ChildProcess {
     // Their messages are read here, so they must not be translated.
     const env = { ...process.env, ...this.#env, LC_ALL: "C", ...options?.env };
-    const child = spawn(join(this.bin, name), args, { cwd: "/", stdio: ["ignore", "pipe", "pipe"], ...options, env });
+    const child = spawn(resolve(this.bin, name), args, {
+      cwd: "/",
+      stdio: ["ignore", "pipe", "pipe"],
+      ...options,
+      env,
+    });
     // PostgreSQL indents what follows a line feed in a message. It leaves a carriage return as it is, so that ends no line.
     let rest = "";
     child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
@@ -49,9 +58,13 @@ export class Programs {
   /** Runs a program to its end, and gives its standard output. An abort ends the processes that it has forked too. */
   async run(name: string, args: readonly string[], signal?: AbortSignal, options: RunOptions = {}): Promise<string> {
     signal?.throwIfAborted();
-    const { input = "", ...rest } = options;
+    const { input = "", onLine, ...rest } = options;
     const lines: string[] = [];
-    const child = this.start(name, args, (line) => lines.push(line), { ...rest, stdio: "pipe", detached: true });
+    const keep = (line: string): void => {
+      if (lines.push(line) > KEPT_LINES) lines.shift();
+      onLine?.(line);
+    };
+    const child = this.start(name, args, keep, { ...rest, stdio: "pipe", detached: true });
     child.stdin?.on("error", () => {}).end(input);
     let output = "";
     child.stdout?.on("data", (chunk) => {
@@ -61,7 +74,7 @@ export class Programs {
     signal?.addEventListener("abort", abort);
     const [code] = await once(child, "close").finally(() => signal?.removeEventListener("abort", abort));
     signal?.throwIfAborted();
-    if (code !== 0) throw new ProgramError(name, lines, output);
+    if (code !== 0) throw new ProgramError(basename(name), lines, output);
     return output;
   }
 
@@ -85,6 +98,7 @@ export class ProgramError extends Error {
   /** The program's own words, without the times and process ids that would make each failure look new. */
   readonly complaint: string;
   readonly output: string;
+  readonly lines: readonly string[];
 
   constructor(name: string, lines: readonly string[], output: string = "") {
     const fatal = lines.findIndex((line) => /\b(FATAL|PANIC): {2}(?!the database system is)/.test(line));
@@ -96,5 +110,6 @@ export class ProgramError extends Error {
     super(`${name} failed: ${complaint}`);
     this.complaint = complaint;
     this.output = output;
+    this.lines = lines;
   }
 }

@@ -17,6 +17,7 @@ export class Reporter {
   readonly #bell: Bell;
   readonly #clock: Clock;
   #roleSince: number = 0;
+  #logged: string | undefined;
   #latest: { readonly text: string; readonly role: string | undefined } | undefined;
 
   constructor(surroundings: Surroundings, pod: { name: string; uid: string }, clock: Clock, signal: AbortSignal) {
@@ -28,6 +29,12 @@ export class Reporter {
     this.#pods.subscribe(this.#bell.ring);
   }
 
+  /** An annotation of this pod. */
+  annotation(key: string): string | undefined {
+    const [pod] = this.#pods.list();
+    return pod?.metadata.uid === this.#uid ? pod.metadata.annotations?.[key] : undefined;
+  }
+
   set(report: Report): void {
     const text = JSON.stringify(report);
     if (text === this.#latest?.text) return;
@@ -37,8 +44,18 @@ export class Reporter {
       this.#clock.after(ROLE_DELAY_MS + 10, this.#bell.ring);
     }
     this.#latest = { text, role };
-    const { state, problem, rejected, pendingRestart } = report;
-    this.#surroundings.log.info(`member is ${state}`, { problem: problem?.message, rejected, pendingRestart });
+    const { state, problem, rejected, pendingRestart, archive, restore } = report;
+    const details = {
+      problem: problem?.message,
+      rejected,
+      pendingRestart,
+      archiving: archive?.problem,
+      backup: archive?.order,
+      restore,
+    };
+    const entry = JSON.stringify([state, details]);
+    if (entry !== this.#logged) this.#surroundings.log.info(`member is ${state}`, details);
+    this.#logged = entry;
     this.#bell.ring();
   }
 

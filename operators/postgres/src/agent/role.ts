@@ -1,4 +1,5 @@
 import type { Clock } from "trimtab";
+import type { Archivist } from "../backup/archivist.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import type { Plan } from "../protocol/plan.ts";
 import type { ActiveRecord, Self } from "../protocol/situation.ts";
@@ -14,6 +15,7 @@ export interface Parts {
   readonly volume: Volume;
   readonly files: ConfigFiles;
   readonly server: Server;
+  readonly archivist: Archivist;
   readonly clock: Clock;
   readonly signal: AbortSignal;
 }

@@ -4,9 +4,11 @@ import { systemClock as clock, type Logger, messageOf, sleep } from "trimtab";
 import { connect } from "trimtab/client";
 import { PersistentVolumeClaim } from "trimtab/kinds";
 import { variable } from "../api/environment.ts";
-import { claimName } from "../api/names.ts";
-import { PATHS, programsOf } from "../api/paths.ts";
+import { claimName, ORDER_ANNOTATION, ordinalOf } from "../api/names.ts";
+import { BACKREST, PATHS, programsOf } from "../api/paths.ts";
 import { MAJORS } from "../api/versions.ts";
+import { Archivist } from "../backup/archivist.ts";
+import { Restorer } from "../backup/restorer.ts";
 import { Bell } from "./bell.ts";
 import { ClusterView } from "./cluster-view.ts";
 import { ConfigFiles } from "./config-files.ts";
@@ -71,8 +73,19 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
     const tools = { programs, files: new ConfigFiles(PATHS.sockets), volume, clock };
     const onLine = (line: string): void => void process.stderr.write(`${line}\n`);
     const server = new Server({ ...tools, onLine, onExit: bell.ring });
-    const parts = { ...tools, namespace, server, signal };
-    member = new Member({ identity, parts, view, bell, log, onReport: (report) => reporter.set(report) });
+    const backrest = { ...tools, program: BACKREST.program, signal };
+    const archivist = new Archivist({
+      ...backrest,
+      folder: BACKREST.own,
+      sockets: PATHS.sockets,
+      dataDir: () => volume.dataDir,
+      order: () => reporter.annotation(ORDER_ANNOTATION),
+    });
+    const liveRecord = view.liveRecord.bind(view);
+    const restorer =
+      ordinalOf(name) === 0 ? new Restorer({ ...backrest, folder: BACKREST.source, liveRecord }) : undefined;
+    const parts = { ...tools, namespace, server, archivist, signal };
+    member = new Member({ identity, parts, view, restorer, bell, log, onReport: (report) => reporter.set(report) });
     await member.run();
   };
 

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, readFile, rm, statfs } from "node:fs/promises";
 import { endianness } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "trimtab";
 import type { Parameters } from "../config/postgresql-conf.ts";
 import { parametersSchema } from "../protocol/plan.ts";
-import { type ClusterRecord, recordSchema } from "../protocol/record.ts";
+import { type ClusterRecord, recordSchema, type System } from "../protocol/record.ts";
 import type { Data } from "../protocol/report.ts";
 import { LINEAGES, type Lineage, type Spare } from "../protocol/situation.ts";
 import { parseStored } from "../protocol/stored.ts";
@@ -51,10 +51,11 @@ const LINKED_CONTROL: string = `${CONTROL}.old`;
 export interface Contents {
   readonly data: Data | undefined;
   readonly spares: readonly Spare[];
+  readonly restored: readonly System[];
 }
 
 /**
- * A member's persistent volume: `member.json`, and `MAJOR/data` for each major version.
+ * A member's persistent volume: `member.json`, `MAJOR/data` for each major version, and `restore`.
  * A data directory gets its name only once it is complete.
  */
 export class Volume {
@@ -91,6 +92,10 @@ export class Volume {
     return this.#path(this.major, "data");
   }
 
+  get restoreDir(): string {
+    return join(this.#root, "restore");
+  }
+
   /** Reads the volume afresh. Without a promised record, its data is that of whatever major it holds. */
   async inspect(): Promise<Contents> {
     const majors = await this.#majors();
@@ -110,7 +115,7 @@ export class Volume {
       if (!linked && (major === this.major || (!data && !this.state.record))) data = found;
       else spares.push({ system: found.system, linked, made: found.system.id === this.state.made });
     }
-    return { data, spares };
+    return { data, spares, restored: [...(await this.#restored()).values()] };
   }
 
   async freeBytes(): Promise<number> {
@@ -157,6 +162,41 @@ export class Volume {
   /** Makes linked data usable again. No server may have run on the data that it was linked to, which must be gone. */
   unlink(): Promise<void> {
     return renameDurably(join(this.dataDir, LINKED_CONTROL), join(this.dataDir, CONTROL));
+  }
+
+  /** Puts the restored data that the promised record names to use. The volume must have no other of that major. */
+  async adopt(): Promise<void> {
+    await this.remember({ lineage: undefined });
+    await mkdir(dirname(this.dataDir), { recursive: true });
+    await syncFolder(this.#root);
+    for (const [dir, { id }] of await this.#restored()) {
+      if (id === this.state.record?.system?.id) await renameDurably(dir, this.dataDir);
+    }
+  }
+
+  /** Moves the data away, and forgets the member whose snapshot this volume was made from. */
+  async surrender(target: string): Promise<void> {
+    const { dataDir } = this;
+    await this.remember({
+      record: undefined,
+      lineage: undefined,
+      made: undefined,
+      parameters: {},
+      hba: [],
+      bootable: {},
+    });
+    await renameDurably(dataDir, target);
+  }
+
+  async #restored(): Promise<Map<string, System>> {
+    const found = new Map<string, System>();
+    for (const name of existsSync(this.restoreDir) ? await readdir(this.restoreDir) : []) {
+      const dir = join(this.restoreDir, name);
+      // One may be cleared away meanwhile.
+      const data = name.endsWith(".part") ? undefined : await dataIn(dir).catch(() => undefined);
+      if (data) found.set(dir, data.system);
+    }
+    return found;
   }
 
   /** The data of an earlier major is demoted too, since an upgrade that is taken back returns to it. */

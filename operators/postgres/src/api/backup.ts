@@ -72,5 +72,3 @@ export const drillStatus = z.object({
   restoreSeconds: z.int().optional().describe("How long the restore took in that drill."),
   seconds: z.int().optional().describe("How long all of that drill took."),
 });
-
-export type BackupSpec = z.output<typeof backupSpec>;

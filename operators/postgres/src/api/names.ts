@@ -23,6 +23,12 @@ export const REQUEST_ANNOTATION: string = `${GROUP}/request`;
 export const RESTART_ANNOTATION: string = `${GROUP}/restarted-at`;
 /** On a pod: a digest of what the owner has asked of it. */
 export const WISH_ANNOTATION: string = `${GROUP}/wish`;
+/** On the primary's pod: a `BackupOrder`. */
+export const ORDER_ANNOTATION: string = `${GROUP}/backup`;
+/** On the PostgresCluster: each new value asks for a drill. On a drill's Job: its id. */
+export const DRILL_ANNOTATION: string = `${GROUP}/drill`;
+/** On the record's Lease: a `DrillSummary`. */
+export const DRILLS_ANNOTATION: string = `${GROUP}/drills`;
 /** On the read-write Service: the term of the primary that its selector names. */
 export const TERM_ANNOTATION: string = `${GROUP}/term`;
 
@@ -33,7 +39,17 @@ export function addressAnnotation(member: string): string {
 
 export type ChildNames = Readonly<
   Record<
-    "readWrite" | "readOnly" | "headless" | "app" | "authority" | "internal" | "plan" | "record" | "agent" | "pooler",
+    | "readWrite"
+    | "readOnly"
+    | "headless"
+    | "app"
+    | "authority"
+    | "internal"
+    | "plan"
+    | "record"
+    | "agent"
+    | "pooler"
+    | "drill",
     string
   >
 >;
@@ -51,6 +67,7 @@ export function childNames(cluster: string): ChildNames {
     record: `${cluster}-record`,
     agent: `${cluster}-agent`,
     pooler: `${cluster}-pooler`,
+    drill: `${cluster}-drill`,
   };
 }
 

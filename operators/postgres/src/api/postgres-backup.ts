@@ -39,3 +39,7 @@ export const PostgresBackup = defineKind({
 });
 
 export type Backup = Live<typeof PostgresBackup>;
+
+export function isFinished({ status }: Backup): boolean {
+  return status?.phase === "Succeeded" || status?.phase === "Failed";
+}

@@ -14,6 +14,10 @@ function parseLabel(what: string, text: string): string {
   throw new InvalidArgumentError(`${what} has only lower-case letters, digits and inner dashes, and at most 63.`);
 }
 
+export function parseClusterName(text: string): string {
+  return parseLabel("A cluster's name", text);
+}
+
 export function parseNamespace(text: string): string {
   return parseLabel("A namespace", text);
 }
@@ -36,10 +40,7 @@ function parseTimeout(text: string): string {
 /** Adds a command whose first argument is a PostgresCluster's name. */
 export function clusterCommand(program: Command, name: string, description: string): Command {
   const cluster = new Argument("<cluster>", "the PostgresCluster's name");
-  return program
-    .command(name)
-    .description(description)
-    .addArgument(cluster.argParser((text) => parseLabel("A cluster's name", text)));
+  return program.command(name).description(description).addArgument(cluster.argParser(parseClusterName));
 }
 
 export function jsonOption(): Option {

@@ -39,7 +39,7 @@ export type Answer = { readonly output: string } | { readonly failure: string };
 /** Runs a short program in a database pod. That the pod cannot be reached, or the program fails, is an answer too. */
 export function askPod(target: Target, pod: string, command: readonly string[]): Promise<Answer> {
   const { signal } = target.terminal;
-  const options = { signal, timeout: ANSWER_TIMEOUT_MS };
+  const options = { signal, timeout: ANSWER_TIMEOUT_MS, maxBuffer: 2 ** 26 };
   return new Promise((resolve, reject) => {
     execFile("kubectl", execArguments(target, pod, [], command), options, (error, output, complaint) => {
       if (!error) resolve({ output });

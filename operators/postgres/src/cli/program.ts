@@ -2,11 +2,15 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf } from "trimtab";
 import { parseNamespace, parseText } from "./arguments.ts";
+import { registerBackup } from "./backup.ts";
+import { registerBackups } from "./backups.ts";
+import { registerDrill } from "./drill.ts";
 import { registerHibernate } from "./hibernate.ts";
 import { PassedExit } from "./kubectl.ts";
 import { registerPromote } from "./promote.ts";
 import { registerPsql } from "./psql.ts";
 import { registerRestart } from "./restart.ts";
+import { registerRestore } from "./restore.ts";
 import { registerStatus } from "./status.ts";
 import { registerSwitchover } from "./switchover.ts";
 import { plain, type Terminal } from "./terminal.ts";
@@ -18,6 +22,10 @@ const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [
   registerRestart,
   registerHibernate,
   registerPromote,
+  registerBackup,
+  registerBackups,
+  registerRestore,
+  registerDrill,
 ];
 
 /**

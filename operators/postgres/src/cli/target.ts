@@ -80,3 +80,7 @@ export function requireAwake({ cluster, name }: Target): void {
   if (cluster.spec.hibernate)
     throw new Error(`${name} is hibernating. Run "kubectl pgc hibernate ${name} --wake" first.`);
 }
+
+export function requireBackups({ cluster, name }: Target): void {
+  if (!cluster.spec.backup) throw new Error(`${name} has no spec.backup, which says where its backups go.`);
+}

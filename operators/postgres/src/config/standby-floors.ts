@@ -8,6 +8,11 @@ const FLOORS: readonly (readonly [parameter: string, control: string, fallback: 
   ["max_locks_per_transaction", "max_locks_per_xact setting", 64],
 ];
 
+/** Those of them that are among these parameters. */
+export function floorsIn(parameters: Parameters): Parameters {
+  return Object.fromEntries(Object.entries(parameters).filter(([name]) => FLOORS.some(([floor]) => floor === name)));
+}
+
 /** Whether going from one set of parameters to the other lowers any that standbys must keep up with. */
 export function lowersFloor(from: Parameters, to: Parameters): boolean {
   return FLOORS.some(([name, , fallback]) => Number(to[name] ?? fallback) < Number(from[name] ?? fallback));

@@ -21,7 +21,7 @@ export async function applyAccess(
     verbs,
   });
   const metadata = metadataFor(cluster, names.agent);
-  await ctx.apply(ServiceAccount, { metadata });
+  await ctx.apply(ServiceAccount, { metadata: { ...metadata, annotations: cluster.spec.serviceAccountAnnotations } });
   await ctx.apply(Role, {
     metadata,
     rules: [

@@ -2,6 +2,7 @@ import { defineController, formatSelector, TerminalError } from "trimtab";
 import {
   ConfigMap,
   Deployment,
+  Job,
   Lease,
   PersistentVolumeClaim,
   Pod,
@@ -14,19 +15,25 @@ import {
   StatefulSet,
 } from "trimtab/kinds";
 import { CLUSTER_LABEL, ordinalOf } from "../api/names.ts";
+import { PostgresBackup } from "../api/postgres-backup.ts";
 import { PostgresCluster } from "../api/postgres-cluster.ts";
 import { namedMembers } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
 import { applyAccess } from "./access.ts";
+import { archiveStateOf, reportArchive } from "./archive.ts";
 import { assess } from "./assess.ts";
+import { scheduleBackups } from "./backup-schedule.ts";
 import { tendClaims } from "./claims.ts";
 import { deleteData } from "./deletion.ts";
+import { tendDrill } from "./drill.ts";
 import { selectorFor } from "./labels.ts";
+import { takeLastBackup } from "./last-backup.ts";
 import { readSeats } from "./members.ts";
 import { configMapFor, planFor } from "./plan.ts";
 import { applyPooler } from "./pooler.ts";
 import { ensureRecord } from "./record.ts";
 import { answerRequest } from "./requests.ts";
+import { tendRestore } from "./restore.ts";
 import { applySecrets } from "./secrets.ts";
 import { applyServices } from "./services.ts";
 import { growClaims } from "./storage.ts";
@@ -50,8 +57,11 @@ export const postgresClusters = defineController(PostgresCluster, {
     Role,
     RoleBinding,
     PodDisruptionBudget,
+    PersistentVolumeClaim,
+    Job,
+    PostgresBackup,
   ],
-  reads: [Secret],
+  reads: [Secret, PostgresBackup],
   writes: [{ kind: Pod, selector: CLUSTER_LABEL }, PersistentVolumeClaim],
 
   async reconcile(cluster, ctx) {
@@ -63,7 +73,8 @@ export const postgresClusters = defineController(PostgresCluster, {
     const running = podsFor(seats.filter(({ pod }) => pod).map(({ name }) => name));
     const wanted = seats.slice(0, spec.replicas);
     const { record: found, problem: noRecord } = await ensureRecord(cluster, seats, running, ctx);
-    const record = await answerRequest(cluster, await withdrawUpgrade(cluster, found, seats, ctx), wanted, ctx);
+    const answered = await answerRequest(cluster, await withdrawUpgrade(cluster, found, seats, ctx), wanted, ctx);
+    const { record, ...restore } = await tendRestore(cluster, answered, seats, ctx);
     const old = oldPrograms(cluster, record, seats, ctx.status);
     const window = await windowAt(ctx.now(), spec.maintenanceWindow);
     // A member stays until the primary has made sure that others hold its commits, and has taken it out of the record.
@@ -72,14 +83,18 @@ export const postgresClusters = defineController(PostgresCluster, {
     await tendClaims(cluster, seats, ctx);
     const growth = await growClaims(cluster, wanted, ctx);
     if (growth.reached) ctx.status.storageSize = spec.storageSize;
-    const plan = planFor(cluster, ctx.status.storageSize ?? spec.storageSize);
+    const inUse = Boolean(record?.system ?? ctx.status.systemId);
+    const secrets = await applySecrets(cluster, { inUse, order: restore.order }, ctx);
+    const archive = archiveStateOf(record, seats);
+    reportArchive(cluster, { record, state: archive, unusable: secrets.unusable }, ctx);
+    const plan = planFor(cluster, ctx.status);
     const configMap = await ctx.apply(ConfigMap, configMapFor(cluster, plan));
-    const secrets = await applySecrets(cluster, Boolean(record?.system ?? ctx.status.systemId), ctx);
     await applyAccess(cluster, Math.max(replicas, running), ctx);
     const standbyReady = wanted.some(({ ready, report }) => ready && report?.data?.standby);
     await applyServices(cluster, record, standbyReady, ctx);
     if (spec.replicas > 1) await ctx.apply(PodDisruptionBudget, budgetFor(cluster));
-    const statefulSet = await applyWorkload(cluster, { replicas: spec.hibernate ? 0 : replicas, agentImage, old }, ctx);
+    const pods = spec.hibernate || restore.holdsPods ? 0 : replicas;
+    const statefulSet = await applyWorkload(cluster, { replicas: pods, agentImage, old }, ctx);
     const offer = { image: agentImage, inWindow: window.open, credentials: secrets.credentials };
     const pooling = await applyPooler(cluster, offer, ctx);
 
@@ -105,6 +120,10 @@ export const postgresClusters = defineController(PostgresCluster, {
     ctx.requeueAt(secrets.renewal);
     ctx.condition("UpdatePending", held.length > 0 ? updatePending(held, window.opensNext) : undefined);
     if (held.length > 0 && window.opensNext) ctx.requeueAt(window.opensNext);
+    const badSchedules = [
+      await scheduleBackups(cluster, archive, ctx),
+      await tendDrill(cluster, { agentImage, ...plan }, ctx),
+    ];
     if (spec.hibernate) {
       Object.assign(ctx.status, { primary: undefined, members: [] });
       ctx.condition("PodsBlocked", undefined);
@@ -116,10 +135,18 @@ export const postgresClusters = defineController(PostgresCluster, {
       ctx.event("Restarting", `Pod ${replace.seat.name} is replaced: ${replace.why}`);
     }
 
-    const verdict = await advanceUpgrade(cluster, record, wanted, assessed, ctx);
-    const stalled = growth.refused ?? verdict.stalled ?? secrets.problem ?? window.problem;
+    // Data that is being restored is of the present major.
+    const verdict = restore.order ? assessed : await advanceUpgrade(cluster, record, wanted, assessed, ctx);
+    const stalled = [
+      growth.refused,
+      restore.stalled,
+      verdict.stalled,
+      secrets.problem,
+      window.problem,
+      ...badSchedules,
+    ].find(Boolean);
     if (stalled) throw new TerminalError(stalled.reason, stalled.message);
-    const waiting = noRecord ?? verdict.waiting ?? growth.growing ?? pooling.waiting;
+    const waiting = noRecord ?? restore.waiting ?? verdict.waiting ?? growth.growing ?? pooling.waiting;
     const blocked = waiting && PODLESS.includes(waiting.reason) ? waiting : undefined;
     ctx.condition("PodsBlocked", blocked && { status: true, reason: blocked.reason });
     if (!waiting) return;
@@ -132,7 +159,10 @@ export const postgresClusters = defineController(PostgresCluster, {
     return ctx.wait(waiting.reason, waiting.message);
   },
 
-  finalize: (cluster, ctx) => (cluster.spec.deletionPolicy === "Delete" ? deleteData(cluster, ctx) : undefined),
+  async finalize(cluster, ctx) {
+    const waiting = await takeLastBackup(cluster, ctx);
+    if (!waiting && cluster.spec.deletionPolicy === "Delete") await deleteData(cluster, ctx);
+  },
 });
 
 function ownImage(): string {

@@ -37,7 +37,7 @@ export function ownClaim(cluster: Cluster, { claim, report }: Seat): Seat["claim
   return report || claim?.metadata.labels?.[CLUSTER_LABEL] === cluster.metadata.name ? claim : undefined;
 }
 
-function conditionOf(pod: Seat["pod"], claim: Seat["claim"]): Pick<Seat, "report" | "ready" | "problem"> {
+export function conditionOf(pod: Seat["pod"], claim: Seat["claim"]): Pick<Seat, "report" | "ready" | "problem"> {
   const silent = (reason: string, message: string): Pick<Seat, "report" | "ready" | "problem"> => ({
     report: undefined,
     ready: false,

@@ -1,15 +1,18 @@
-import { type Intent, parseQuantity, TerminalError } from "trimtab";
+import { type Intent, parseQuantity, type StatusDraft, TerminalError } from "trimtab";
 import type { ConfigMap } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
-import type { Cluster } from "../api/postgres-cluster.ts";
+import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { majorOf } from "../api/versions.ts";
 import { defaultParameters } from "../config/defaults.ts";
 import { mergeParameters } from "../config/postgresql-conf.ts";
 import { PLAN_KEY, type Plan } from "../protocol/plan.ts";
+import { backupPlanFor } from "./archive.ts";
 import { metadataFor } from "./labels.ts";
 
-/** @param volumeSize what the volumes have reached, which may be less than the spec asks for */
-export function planFor({ spec }: Cluster, volumeSize: Cluster["spec"]["storageSize"]): Plan {
+export function planFor(cluster: Cluster, status: StatusDraft<typeof PostgresCluster>): Plan {
+  const { spec } = cluster;
+  // What the volumes have reached may be less than the spec asks for.
+  const defaults = defaultParameters(parseQuantity(status.storageSize ?? spec.storageSize));
   const parameters = Object.entries(spec.parameters ?? {}).map(([name, value]) => [name, String(value)]);
   const names = parameters.map(([name]) => name?.toLowerCase());
   const twice = names.find((name, index) => names.indexOf(name) !== index);
@@ -20,10 +23,12 @@ export function planFor({ spec }: Cluster, volumeSize: Cluster["spec"]["storageS
     major: majorOf(spec.version),
     synchronous: spec.replication.mode === "Synchronous",
     continueAlone: spec.replication.whenAlone === "Continue",
-    defaults: defaultParameters(parseQuantity(volumeSize)),
+    defaults: spec.backup ? { ...defaults, archive_timeout: "60s" } : defaults,
     parameters: mergeParameters(Object.fromEntries(parameters)),
     hba: spec.hba ?? [],
     acceptCollation: spec.acceptCollation,
+    backup: backupPlanFor(cluster, status.backup?.archive),
+    restoring: spec.restore && true,
   };
 }
 

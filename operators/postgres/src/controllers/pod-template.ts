@@ -18,6 +18,7 @@ import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf, stockImage } from "../api/versions.ts";
 import { confined, probe } from "./containers.ts";
 import { labelsFor, selectorFor } from "./labels.ts";
+import { mountOf } from "./repository.ts";
 
 /** The stock images' `postgres` user and group. */
 const POSTGRES_ID = 999;
@@ -31,6 +32,20 @@ export interface Sources {
   readonly old?: { readonly major: number; readonly image: string } | undefined;
 }
 
+const tool = (name: keyof typeof TOOLS): string => posix.join(PATHS.tools, TOOLS[name]);
+
+export function agentCommand(...args: string[]): string[] {
+  const node = [tool("loader"), "--library-path", tool("libraries"), tool("node"), "--max-semi-space-size=1"];
+  return [tool("tini"), "--", ...node, tool("agent"), ...args];
+}
+
+/** The claims that hold a repository. One that is only restored from is read-only. */
+function repositoryClaims({ backup, restore }: Cluster["spec"]): { claimName: string; readOnly: boolean }[] {
+  const [own, source] = [backup, restore].map((each) => each?.repository?.volume?.claimName);
+  const names = [...new Set([own, source])].filter((name) => name !== undefined);
+  return names.map((claimName) => ({ claimName, readOnly: claimName !== own }));
+}
+
 export function podTemplateFor(
   cluster: Cluster,
   { agentImage, old }: Sources,
@@ -38,18 +53,17 @@ export function podTemplateFor(
   const { spec } = cluster;
   const labelSelector = { matchLabels: selectorFor(cluster) };
   const resources = spec.resources ?? { requests: { cpu: "100m", memory: "256Mi" } };
-  const tool = (name: keyof typeof TOOLS): string => posix.join(PATHS.tools, TOOLS[name]);
-  const node = [tool("loader"), "--library-path", tool("libraries"), tool("node"), "--max-semi-space-size=1"];
   const tools = { name: "tools", mountPath: PATHS.tools, readOnly: true };
   const keeper = old && {
     name: "keep-programs",
     image: old.image,
-    command: [...node, tool("agent"), "keep", String(old.major)],
+    command: agentCommand("keep", String(old.major)),
     resources,
     securityContext: confined,
     volumeMounts: [tools, { name: "old", mountPath: PATHS.old }],
   };
   const kept = Object.entries(old ? { ...programsOf(old.major), system: PATHS.old } : {});
+  const claims = repositoryClaims(spec);
   return {
     metadata: { labels: labelsFor(cluster), annotations: wishOf(cluster) },
     spec: {
@@ -79,7 +93,7 @@ export function podTemplateFor(
         {
           name: "postgres",
           image: spec.image ?? stockImage(spec.version),
-          command: [tool("tini"), "--", ...node, tool("agent"), "run"],
+          command: agentCommand("run"),
           env: environmentFor(cluster),
           ports: [
             { name: "postgres", containerPort: POSTGRES_PORT },
@@ -98,6 +112,11 @@ export function podTemplateFor(
             // A container's own /dev/shm has 64 MB, which parallel queries outgrow.
             { name: "shm", mountPath: "/dev/shm" },
             { name: "tmp", mountPath: "/tmp" },
+            ...claims.map(({ claimName, readOnly }, at) => ({
+              name: `repository-${at}`,
+              mountPath: mountOf(claimName),
+              readOnly,
+            })),
           ],
         },
       ],
@@ -107,6 +126,7 @@ export function podTemplateFor(
         { name: "shm", emptyDir: { medium: "Memory" } },
         { name: "tmp", emptyDir: {} },
         ...(old ? [{ name: "old", emptyDir: {} }] : []),
+        ...claims.map(({ claimName }, at) => ({ name: `repository-${at}`, persistentVolumeClaim: { claimName } })),
       ],
       imagePullSecrets: spec.imagePullSecrets,
       nodeSelector: spec.nodeSelector,
@@ -145,10 +165,15 @@ function wishOf({ metadata, spec }: Cluster): Record<string, string> {
     affinity: spec.affinity,
     spread: spec.topologySpreadConstraints,
   };
-  const text = JSON.stringify({ version, image, imagePullSecrets, resources, ...placement }, (_, value: unknown) =>
-    value && typeof value === "object"
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
+  const claims = repositoryClaims(spec);
+  // A platform gives a pod its identity when the pod is made.
+  const access = { claims: claims.length > 0 ? claims : undefined, identity: spec.serviceAccountAnnotations };
+  const text = JSON.stringify(
+    { version, image, imagePullSecrets, resources, ...placement, ...access },
+    (_, value: unknown) =>
+      value && typeof value === "object"
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value,
   );
   const restartedAt = metadata.annotations?.[RESTART_ANNOTATION];
   return {

@@ -5,17 +5,29 @@ import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { isUsablePassword } from "../config/scram.ts";
 import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
 import type { Problem } from "../protocol/report.ts";
+import { REPOSITORY_KEY } from "../protocol/repository.ts";
+import { RESTORE_KEY, type RestoreOrder } from "../protocol/restore.ts";
 import { applyCatalog } from "./catalog.ts";
 import { hostsOf, newAuthority, renewalOf, type Tls, tlsFor } from "./certificates.ts";
 import type { Identity } from "./issue.ts";
 import { metadataFor } from "./labels.ts";
 import { loginValues, newPassword, unusablePassword } from "./login.ts";
+import { resolveRepository, secretProblem } from "./repository.ts";
 
 type Ctx = Context<
   typeof PostgresCluster,
   { owns: [typeof Secret]; reads: [typeof Pod, typeof PersistentVolumeClaim] }
 >;
 type Values = Readonly<Record<string, string>>;
+
+interface Secrets {
+  readonly internal: Live<typeof Secret>;
+  readonly credentials: Credentials;
+  readonly renewal: Date;
+  readonly problem: Problem | undefined;
+  /** Why the repository's Secrets cannot be used. Their last values stay in force. */
+  readonly unusable: Problem | undefined;
+}
 
 const RETAINED = { retain: true } as const;
 
@@ -27,9 +39,9 @@ const RETAINED = { retain: true } as const;
  */
 export async function applySecrets(
   cluster: Cluster,
-  inUse: boolean,
+  { inUse, order }: { readonly inUse: boolean; readonly order: RestoreOrder | undefined },
   ctx: Ctx,
-): Promise<{ internal: Live<typeof Secret>; credentials: Credentials; renewal: Date; problem: Problem | undefined }> {
+): Promise<Secrets> {
   const { name } = cluster.metadata;
   const names = childNames(name);
   const warn = (reason: string, message: string): void => {
@@ -76,16 +88,23 @@ export async function applySecrets(
   const asked = app.password ?? last ?? newPassword();
   const usable = isUsablePassword(asked);
   if (usable) await ctx.apply(Secret, secret(names.app, login(asked)), RETAINED);
+  const { backup } = cluster.spec;
+  const resolved = backup && (await resolveRepository(backup.repository, cluster.metadata, ctx).catch(secretProblem));
+  const unusable = resolved && "reason" in resolved ? resolved : undefined;
+  const repository = unusable ? stored[REPOSITORY_KEY] : JSON.stringify(resolved);
   const credentials: Credentials = {
     "app-password": usable ? asked : (last ?? newPassword()),
     "replicator-password": stored["replicator-password"] ?? newPassword(),
     ...tls,
     ...(await applyCatalog(cluster, internal, tls["ca.crt"], ctx)),
+    ...(repository !== undefined && { [REPOSITORY_KEY]: repository }),
+    ...(order && { [RESTORE_KEY]: JSON.stringify(order) }),
   };
   return {
     internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),
     credentials,
     renewal,
+    unusable,
     problem: usable ? undefined : { reason: "PasswordUnusable", message: unusablePassword(names.app) },
   };
 }

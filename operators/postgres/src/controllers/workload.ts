@@ -1,5 +1,5 @@
 import { type Context, compareQuantities, type Intent, type Live, type Quantity } from "trimtab";
-import { type PodDisruptionBudget, StatefulSet } from "trimtab/kinds";
+import { type PersistentVolumeClaimSpec, type PodDisruptionBudget, StatefulSet } from "trimtab/kinds";
 import { childNames, DATA_VOLUME } from "../api/names.ts";
 import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { withoutAdditions } from "./additions.ts";
@@ -45,6 +45,10 @@ export function budgetFor(cluster: Cluster): Intent<typeof PodDisruptionBudget> 
   };
 }
 
+export function claimSpecFor({ spec }: Cluster, storage: Quantity): PersistentVolumeClaimSpec {
+  return { accessModes: ["ReadWriteOnce"], storageClassName: spec.storageClass, resources: { requests: { storage } } };
+}
+
 function statefulSetFor(cluster: Cluster, shape: Shape, size: Quantity): Intent<typeof StatefulSet> {
   return {
     metadata: metadataFor(cluster, cluster.metadata.name),
@@ -62,11 +66,7 @@ function statefulSetFor(cluster: Cluster, shape: Shape, size: Quantity): Intent<
       volumeClaimTemplates: [
         {
           metadata: { name: DATA_VOLUME, labels: labelsFor(cluster) },
-          spec: {
-            accessModes: ["ReadWriteOnce"],
-            storageClassName: cluster.spec.storageClass,
-            resources: { requests: { storage: size } },
-          },
+          spec: claimSpecFor(cluster, size),
         },
       ],
     },

@@ -35,15 +35,15 @@ export interface BackupOrder {
   /** Differs for each attempt. */
   readonly id: string;
   readonly type: BackupType;
-  /** The volume's snapshot has been taken, so the backup can end. */
-  readonly snapshotTaken?: boolean | undefined;
+  /** The `hold` of the report under which the volume's snapshot was cut. The backup can then end. */
+  readonly snapshotDuring?: string | undefined;
 }
 
 const orderSchema: z.ZodType<BackupOrder> = z.object({
   format: z.literal(1),
   id: z.string().regex(/^[\w-]{1,64}$/),
   type: z.enum(BACKUP_TYPES),
-  snapshotTaken: z.boolean().optional(),
+  snapshotDuring: z.string().optional(),
 });
 
 export function parseOrder(text: string): BackupOrder {
@@ -64,7 +64,7 @@ const takenSchema = z.object({
 
 const progressSchema = z.discriminatedUnion("state", [
   z.object({ id: z.string(), state: z.literal("Running"), percent: z.int().optional() }),
-  z.object({ id: z.string(), state: z.literal("AwaitingSnapshot") }),
+  z.object({ id: z.string(), state: z.literal("AwaitingSnapshot"), hold: z.string() }),
   z.object({ id: z.string(), state: z.literal("Succeeded"), taken: takenSchema }),
   z.object({ id: z.string(), state: z.literal("Failed"), message: z.string() }),
 ]);
@@ -81,6 +81,8 @@ export const archiveStateSchema = z.object({
     .object({
       /** Absent if no backup is followed by all WAL since. */
       from: time.optional(),
+      /** When the oldest backup began. No WAL from before is kept. */
+      oldest: time.optional(),
       last: z.object({ label: z.string(), finished: time }).optional(),
       /** The first WAL file that is missing after the newest backup. */
       missing: z.string().optional(),

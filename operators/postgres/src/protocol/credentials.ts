@@ -1,3 +1,6 @@
+import type { REPOSITORY_KEY } from "./repository.ts";
+import type { RESTORE_KEY } from "./restore.ts";
+
 /** The keys of the Secret through which the controller hands the agents their credentials. */
 export const CREDENTIAL_KEYS = ["app-password", "replicator-password", "ca.crt", "tls.crt", "tls.key"] as const;
 
@@ -6,6 +9,8 @@ export const CATALOG_KEY = "catalog.json";
 
 export type Credentials = Readonly<Record<(typeof CREDENTIAL_KEYS)[number], string>> & {
   readonly [CATALOG_KEY]?: string;
+  readonly [REPOSITORY_KEY]?: string;
+  readonly [RESTORE_KEY]?: string;
 };
 
 type SecretData = Readonly<Record<string, string>>;

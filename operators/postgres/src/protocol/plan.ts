@@ -1,5 +1,6 @@
 import { z } from "trimtab";
 import type { Parameters } from "../config/postgresql-conf.ts";
+import { type BackupPlan, backupPlanSchema } from "./backup.ts";
 import { parseStored } from "./stored.ts";
 
 /** What the controller asks of the agents: the part of the spec that needs no new pod. */
@@ -15,6 +16,9 @@ export interface Plan {
   readonly parameters: Parameters;
   readonly hba: readonly string[];
   readonly acceptCollation?: string | undefined;
+  readonly backup?: BackupPlan | undefined;
+  /** The spec names a source of data, so no empty database is made. */
+  readonly restoring?: boolean | undefined;
 }
 
 /** The plan's key in its ConfigMap. */
@@ -32,6 +36,8 @@ const planSchema: z.ZodType<Plan> = z.object({
   parameters: parametersSchema,
   hba: z.array(z.string()),
   acceptCollation: z.string().optional(),
+  backup: backupPlanSchema.optional(),
+  restoring: z.boolean().optional(),
 });
 
 export function parsePlan(text: string): Plan {

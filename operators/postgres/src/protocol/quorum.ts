@@ -10,7 +10,7 @@ export interface Follower extends Member {
   readonly counted: boolean;
 }
 
-export type Policy = Pick<Plan, "replicas" | "synchronous" | "continueAlone">;
+export type Policy = Pick<Plan, "replicas" | "synchronous" | "continueAlone" | "restoring">;
 
 /** What the primary sees when it decides. */
 export interface Replication {

@@ -1,5 +1,7 @@
 import { z } from "trimtab";
+import { type ArchiveState, archiveStateSchema } from "./backup.ts";
 import { type ClusterRecord, isSameMember, type Member, recordSchema, type System, systemSchema } from "./record.ts";
+import { type RestoreState, restoreStateSchema } from "./restore.ts";
 import { parseStored } from "./stored.ts";
 
 export const MEMBER_STATES = [
@@ -43,7 +45,7 @@ export interface Preparation {
   readonly objection?: string | undefined;
 }
 
-/** What an agent says of itself, in an annotation on its pod. It holds nothing that changes while a cluster rests. */
+/** What an agent says of itself, in an annotation on its pod. Only `archive` changes while a cluster rests. */
 export interface Report {
   readonly format: 1;
   readonly incarnation?: string | undefined;
@@ -68,6 +70,9 @@ export interface Report {
   readonly prepared?: Preparation | undefined;
   /** From a primary that serves. */
   readonly catalog?: CatalogState | undefined;
+  /** From a primary that archives. Its end moves with each segment of WAL. */
+  readonly archive?: ArchiveState | undefined;
+  readonly restore?: RestoreState | undefined;
 }
 
 const reportSchema: z.ZodType<Report> = z.object({
@@ -88,6 +93,8 @@ const reportSchema: z.ZodType<Report> = z.object({
   catalog: z
     .object({ pending: z.boolean(), problem: z.string().optional(), settledRoles: z.array(z.string()).optional() })
     .optional(),
+  archive: archiveStateSchema.optional(),
+  restore: restoreStateSchema.optional(),
 });
 
 export function parseReport(text: string): Report {

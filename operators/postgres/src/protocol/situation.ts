@@ -29,6 +29,8 @@ export interface Self extends Leader {
   readonly majors: readonly number[];
   readonly data: Data | undefined;
   readonly spares?: readonly Spare[];
+  /** Complete data that a restore has made. */
+  readonly restored?: readonly System[];
   readonly lineage: Lineage | undefined;
   /** The record on its volume. It is the member's promise to have no more to do with any earlier term. */
   readonly promised: ClusterRecord | undefined;
@@ -126,6 +128,8 @@ export type Action =
   | { readonly do: "discard"; readonly major: number }
   /** Makes the linked spare of the record's major the data again. */
   | { readonly do: "unlink" }
+  /** Makes the restored data that the record names the data. */
+  | { readonly do: "adopt" }
   | { readonly do: "rest"; readonly state: MemberState; readonly problem?: Problem | undefined };
 
 export function waiting(reason: string, message: string): Action {

@@ -1,4 +1,5 @@
 import { childNames, claimName, ordinalOf } from "../api/names.ts";
+import { adoptRestored, keepReplaced } from "./adoption.ts";
 import type { Beat } from "./beat.ts";
 import { follow } from "./following.ts";
 import { lead, takeOffice } from "./leading.ts";
@@ -18,13 +19,13 @@ export function nextStep(situation: Situation): Action {
 
   const misfit = misfitOf(situation, record);
   if (misfit) return server ? { do: "stop", how: "fast" } : misfit;
-  const leaving = leaveSystem(situation, record);
+  const leaving = keepReplaced(situation, record) ?? leaveSystem(situation, record);
   if (leaving) return leaving;
   if (record.serial !== self.promised?.serial || record.system.id !== self.promised.system?.id) {
     return { do: "promise", record };
   }
-  const upgrading = upgradeStep(situation, record);
-  if (upgrading) return upgrading;
+  const changing = adoptRestored(situation, record) ?? upgradeStep(situation, record);
+  if (changing) return changing;
   if (!record.election) return record.primary.name === self.name ? lead(situation, record) : follow(situation, record);
   return isSameMember(self, record.election.winner) ? takeOffice(situation, record) : follow(situation, record);
 }
@@ -71,6 +72,7 @@ function bootstrap(situation: Situation, record: ClusterRecord): Action {
   const { self, server } = situation;
   const stale: Action = { do: "rest", state: "Waiting", problem: staleRecord(self.cluster) };
   if (server) return { do: "stop", how: "fast" };
+  if (situation.policy.restoring && !record.primary) return waiting("Restoring", "the data has not been restored yet");
   if (record.system || self.promised) return stale;
   const won = isSameMember(self, record.primary);
   if (self.data) return (won ? swap(situation, record, { system: self.data.system }) : undefined) ?? stale;

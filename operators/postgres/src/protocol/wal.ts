@@ -1,4 +1,6 @@
 export const PAGE_BYTES: bigint = 8192n;
+/** The size of a WAL file in every database that an agent makes or restores. */
+export const SEGMENT_BYTES: bigint = 16n * 2n ** 20n;
 
 /** A position in the WAL, from PostgreSQL's `16/B374D848`. */
 export function parseLsn(text: string): bigint {

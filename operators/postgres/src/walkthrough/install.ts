@@ -4,12 +4,12 @@ import type { Shell } from "./shell.ts";
 
 const source = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
-/** Builds the operator's image, with the agent, tini and PgBouncer in it, and installs it from its generated manifests. */
+/** Builds the operator's image, with the agent, tini, PgBouncer and pgBackRest in it, and installs it from its generated manifests. */
 export function installOperator(shell: Shell, onProgress?: (text: string) => void): Promise<DeployedOperator> {
   return deployOperator(shell.cluster, {
     entry: source("operator.ts"),
     programs: { agent: source("agent/main.ts"), pooler: source("pooler/main.ts") },
-    packages: ["tini", "pgbouncer"],
+    packages: ["tini", "pgbouncer", "pgbackrest"],
     onProgress,
     signal: shell.signal,
   });

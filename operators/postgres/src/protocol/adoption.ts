@@ -1,0 +1,38 @@
+// Restored data has a system id of its own, and replaces the database when the record names it.
+import { endOfTerm } from "./election.ts";
+import {
+  type ClusterRecord,
+  isSameMember,
+  type Leader,
+  NO_QUORUM,
+  quorumInForce,
+  revised,
+  type System,
+} from "./record.ts";
+import { type Action, type ActiveRecord, type Situation, waiting } from "./situation.ts";
+import { naming } from "./upgrade.ts";
+
+/** The member that holds the data is an electorate by itself, and the others clone from it. */
+export function adoptingRestore(id: string, system: System, holder: Leader, record: ClusterRecord): ClusterRecord {
+  return revised(record, {
+    ...endOfTerm(record),
+    ...naming(system, record),
+    primary: holder,
+    successor: holder.name,
+    quorums: [NO_QUORUM],
+    restore: id,
+  });
+}
+
+/** The others stop their servers, but keep the replaced data until a primary has been activated on the restored. */
+export function keepReplaced({ self, server }: Situation, record: ActiveRecord): Action | undefined {
+  const replaced = self.data !== undefined && self.data.system.id !== record.system.id;
+  const adopting =
+    record.restore !== undefined && record.election && !record.upgrade && quorumInForce(record).count === 0;
+  if (server || !replaced || !adopting || isSameMember(self, record.primary)) return undefined;
+  return waiting("Restoring", `it keeps its data until ${record.primary.name} serves the restored data`);
+}
+
+export function adoptRestored({ self }: Situation, record: ActiveRecord): Action | undefined {
+  return !self.data && self.restored?.some(({ id }) => id === record.system.id) ? { do: "adopt" } : undefined;
+}
