@@ -58,7 +58,7 @@ export class Archivist {
         "pg1-port": POSTGRES_PORT,
         "pg1-user": SUPERUSER,
       };
-      await this.#backrest.configure(parseRepository(repository), { ...server, ...backupOptions(backup) });
+      await this.#backrest.configure(parseRepository(repository), backupOptions(backup), { [archive]: server });
     }
     const by = (command: string): Parameters => ({ archive_mode: "on", archive_command: command });
     if (mode.as !== "primary" || !mode.quorum) return by("");

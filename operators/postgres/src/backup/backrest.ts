@@ -2,7 +2,7 @@ import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ProgramError, type Programs } from "../agent/programs.ts";
 import { SESSION_OPTIONS } from "../agent/session.ts";
-import { renderPgbackrest, repositoryOptions } from "../config/pgbackrest.ts";
+import { type Options, renderSection, repositoryOptions } from "../config/pgbackrest.ts";
 import type { Repository } from "../protocol/repository.ts";
 import { parseForks } from "../protocol/wal.ts";
 import type { Wal } from "./continuity.ts";
@@ -35,16 +35,18 @@ export class Backrest {
     return `${this.#options.program} --config=${this.path("pgbackrest.conf")} --stanza=${archive}`;
   }
 
-  async configure(repository: Repository, options: Parameters<typeof renderPgbackrest>[0]): Promise<void> {
-    const wanted = JSON.stringify([repository, options]);
+  /** @param servers the options that describe a server, by the archive that it writes to */
+  async configure(repository: Repository, options: Options, servers: Readonly<Record<string, Options>> = {}): Promise<void> {
+    const wanted = JSON.stringify([repository, options, servers]);
     if (wanted === this.#written) return;
     const { folder } = this.#options;
     const own = { "lock-path": join(folder, "locks"), "log-level-file": "off", "log-level-console": "off" };
-    const conf = renderPgbackrest({
+    const global = {
       ...repositoryOptions(repository, this.path("ca.crt")),
       ...{ ...own, "log-level-stderr": "error", "log-timestamp": "n" },
       ...options,
-    });
+    };
+    const conf = Object.entries({ global, ...servers }).map(([name, each]) => renderSection(name, each)).join("");
     // The stock images have no certificates of public CAs.
     const ca = repository.s3 && (repository.s3.ca ?? process.getBuiltinModule("node:tls").rootCertificates.join("\n"));
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -65,7 +67,7 @@ export class Backrest {
     }
     const { programs, program } = this.#options;
     const onLine = (line: string): void => {
-      const percent = /^P\d+ DETAIL: .*, (\d+)\.\d\d%\)/.exec(line)?.[1];
+      const percent = /DETAIL: .*, (\d+)\.\d\d%\)/.exec(line)?.[1];
       if (percent !== undefined) onPercent?.(Number(percent));
     };
     const flags = [`--config=${this.path("pgbackrest.conf")}`, ...(onPercent ? ["--log-level-stderr=detail"] : [])];
@@ -73,8 +75,9 @@ export class Backrest {
       return await programs.run(program, [...flags, ...args], signal, { onLine, env: { PGOPTIONS: SESSION_OPTIONS } });
     } catch (error) {
       if (!(error instanceof ProgramError)) throw error;
-      const text = error.lines.join("\n");
-      throw new Error(text.includes("ERROR: ") ? causeIn(text) : "pgBackRest was ended before it had finished");
+      // Until it has read its configuration, it complains on its standard output.
+      const text = [...error.lines, error.output.slice(-1000)].join("\n");
+      throw new Error(text.includes("ERROR: ") ? causeIn(text) : `pgBackRest has ended early. ${error.lines.at(-1) ?? ""}`.trim());
     }
   }
 

@@ -55,7 +55,8 @@ const TYPE_NAMES = { full: "Full", diff: "Differential", incr: "Incremental" } a
 
 /** Reads `pgbackrest info --output=json`, which succeeds even if it cannot reach the repository. */
 export function parseInfo(json: string): Archive[] {
-  return infoSchema.parse(JSON.parse(json)).map(({ name, db, repo: [repo], backup }) => ({
+  // An error can quote a file that it could not decrypt, byte for byte.
+  return infoSchema.parse(JSON.parse(json.replace(/\p{Cc}/gu, " "))).map(({ name, db, repo: [repo], backup }) => ({
     name,
     major: db[0] && Number(db[0].version),
     problem: repo?.status.code === UNREADABLE ? causeIn(repo.status.message) : undefined,
@@ -99,13 +100,15 @@ export function causeIn(text: string): string {
   const error = text.slice(Math.max(0, text.indexOf("ERROR: ")));
   const code = /<Code>(\w+)<\/Code>/.exec(error)?.[1];
   if (code) return `the object store answers ${code}: ${/<Message>([^<]{0,200})/.exec(error)?.[1] ?? "no message"}`;
+  // The answer to a HEAD request has no body.
+  if (/failed with 40[13]/.test(error)) return "the object store refuses the credentials, or they lack a permission (403)";
   if (
     /CryptoError|cipher header invalid|key\/value found outside of section|'Salted__/.test(error) &&
     !/certificate|TLS/.test(error)
   ) {
     return "the archive cannot be read with this encryptionSecret, or without one";
   }
-  const [said = ""] = error.split(/\n\s*(?:\*\*\*|HINT:|\[\w+\] on (?:\d+ )?retr)/);
+  const [said = ""] = error.split(/\n\s*(?:\*\*\*|(?:HINT|DETAIL|INFO):|\[\w+\] on (?:\d+ )?retr)/);
   return said
     .replace(/^ERROR: \[\d+\]: |raised from local-\d+ protocol: /g, "")
     .replace(/\s+/g, " ")

@@ -1,7 +1,7 @@
 import type { BackupPlan } from "../protocol/backup.ts";
 import type { Repository } from "../protocol/repository.ts";
 
-type Options = Readonly<Record<string, string | number | undefined>>;
+export type Options = Readonly<Record<string, string | number | undefined>>;
 
 /** What pgBackRest's file can hold: it has no escapes, and trims each value. */
 export function isUsableValue(value: string): boolean {
@@ -36,18 +36,20 @@ export function backupOptions({ compression, processes, retention }: Omit<Backup
     "repo1-retention-full": retention.amount,
     "repo1-bundle": "y",
     "repo1-block": "y",
+    // The agent keeps it empty and read-only, and a restore must write it.
+    exclude: "postgresql.auto.conf",
     "start-fast": "y",
     "archive-timeout": 300,
   };
 }
 
-/** The text of a pgbackrest.conf. Throws, without repeating it, for a value that the format cannot hold. */
-export function renderPgbackrest(options: Options): string {
+/** One section of a pgbackrest.conf. Throws, without repeating it, for a value that the format cannot hold. */
+export function renderSection(section: string, options: Options): string {
   const lines = Object.entries(options).flatMap(([name, value]) => {
     if (value === undefined) return [];
     if (!isUsableValue(String(value)))
       throw new RangeError(`the value of pgBackRest's ${name} is not one line of text`);
     return [`${name}=${value}\n`];
   });
-  return `[global]\n${lines.join("")}`;
+  return `[${section}]\n${lines.join("")}`;
 }
