@@ -1,5 +1,6 @@
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { withProgress } from "../src/cli/progress.ts";
+import { backup } from "./backup.ts";
 import { cache } from "./cache.ts";
 import { failover } from "./failover.ts";
 import { idle } from "./idle.ts";
@@ -18,6 +19,7 @@ const BENCHMARKS: Readonly<Record<string, Entry>> = {
   idle: { run: idle, minutes: () => 3 },
   failover: { run: failover, minutes: ({ rounds }) => 2 + 1.4 * rounds },
   pooler: { run: pooler, minutes: () => 2 },
+  backup: { run: backup, minutes: () => 7 },
   steady: { run: steady, minutes: ({ minutes }) => 1 + minutes },
 };
 

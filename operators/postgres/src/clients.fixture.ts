@@ -17,6 +17,8 @@ export function ledger(db: Database) {
 class Ledger {
   readonly #db: Database;
   readonly #acknowledged: number[] = [];
+  /** When each commit was sent and, unless it failed, acknowledged. */
+  readonly times = new Map<number, { begun: number; acknowledged?: number }>();
   #config: pg.ClientConfig;
   #next = 0;
   #stopped = false;
@@ -102,7 +104,10 @@ class Ledger {
 
   async #commit(client: pg.Client) {
     const id = ++this.#next;
+    const begun = Date.now();
+    this.times.set(id, { begun });
     await client.query("insert into ledger values ($1)", [id]);
+    this.times.set(id, { begun, acknowledged: Date.now() });
     this.#acknowledged.push(id);
     await sleep(systemClock, PAUSE_MS);
   }

@@ -1,6 +1,4 @@
-// Runs the PostgreSQL operator's slow day-two tests on real pods. Arguments go to Vitest, and so can name files.
-import { spawnSync } from "node:child_process";
+// The PostgreSQL operator's slow day-two tests on real pods.
+import { runVitest } from "../run-vitest.ts";
 
-const flags: string[] = ["--config=test/long/postgres/vitest.config.ts", "--reporter=verbose"];
-const vitest: string[] = ["node_modules/vitest/vitest.mjs", "run", ...flags, ...process.argv.slice(2)];
-process.exitCode = spawnSync(process.execPath, vitest, { stdio: "inherit" }).status === 0 ? 0 : 1;
+runVitest("postgres");

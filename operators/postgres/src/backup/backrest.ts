@@ -36,7 +36,11 @@ export class Backrest {
   }
 
   /** @param servers the options that describe a server, by the archive that it writes to */
-  async configure(repository: Repository, options: Options, servers: Readonly<Record<string, Options>> = {}): Promise<void> {
+  async configure(
+    repository: Repository,
+    options: Options,
+    servers: Readonly<Record<string, Options>> = {},
+  ): Promise<void> {
     const wanted = JSON.stringify([repository, options, servers]);
     if (wanted === this.#written) return;
     const { folder } = this.#options;
@@ -46,7 +50,9 @@ export class Backrest {
       ...{ ...own, "log-level-stderr": "error", "log-timestamp": "n" },
       ...options,
     };
-    const conf = Object.entries({ global, ...servers }).map(([name, each]) => renderSection(name, each)).join("");
+    const conf = Object.entries({ global, ...servers })
+      .map(([name, each]) => renderSection(name, each))
+      .join("");
     // The stock images have no certificates of public CAs.
     const ca = repository.s3 && (repository.s3.ca ?? process.getBuiltinModule("node:tls").rootCertificates.join("\n"));
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -77,7 +83,9 @@ export class Backrest {
       if (!(error instanceof ProgramError)) throw error;
       // Until it has read its configuration, it complains on its standard output.
       const text = [...error.lines, error.output.slice(-1000)].join("\n");
-      throw new Error(text.includes("ERROR: ") ? causeIn(text) : `pgBackRest has ended early. ${error.lines.at(-1) ?? ""}`.trim());
+      throw new Error(
+        text.includes("ERROR: ") ? causeIn(text) : `pgBackRest has ended early. ${error.lines.at(-1) ?? ""}`.trim(),
+      );
     }
   }
 

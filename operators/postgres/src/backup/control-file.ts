@@ -5,7 +5,7 @@ const OFFSETS = { systemId: 0, timeline: 48, priorTimeline: 52 } as const;
 /** PostgreSQL keeps all fields, and the checksum that follows them, within one disk sector. */
 const FIELDS_END = 512;
 
-function crc32c(bytes: Uint8Array): number {
+export function crc32c(bytes: Uint8Array): number {
   let crc = ~0;
   for (const byte of bytes) {
     crc ^= byte;

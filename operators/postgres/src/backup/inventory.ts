@@ -101,7 +101,8 @@ export function causeIn(text: string): string {
   const code = /<Code>(\w+)<\/Code>/.exec(error)?.[1];
   if (code) return `the object store answers ${code}: ${/<Message>([^<]{0,200})/.exec(error)?.[1] ?? "no message"}`;
   // The answer to a HEAD request has no body.
-  if (/failed with 40[13]/.test(error)) return "the object store refuses the credentials, or they lack a permission (403)";
+  if (/failed with 40[13]/.test(error))
+    return "the object store refuses the credentials, or they lack a permission (403)";
   if (
     /CryptoError|cipher header invalid|key\/value found outside of section|'Salted__/.test(error) &&
     !/certificate|TLS/.test(error)

@@ -1,0 +1,97 @@
+import { beforeAll, expect, test } from "vitest";
+import { database, SLOW } from "../../../operators/postgres/src/database.fixture.ts";
+import { archived, SMALL } from "./archive.fixture.ts";
+import { create, ObjectStore } from "./object-store.ts";
+
+const store = new ObjectStore();
+const db = database(
+  async (shell) => {
+    await store.start(shell);
+    const backup = { repository: store.repository, compression: "gz", processes: 1, retention: { fullBackups: 20 } };
+    return { ...SMALL, storageSize: "4Gi", parameters: { archive_timeout: "3s" }, backup };
+  },
+  { ownCluster: true },
+);
+const TABLES = 20;
+const SUM = `select sum(hashtext(noise)) from (${Array.from({ length: TABLES }, (_, at) => `table t${at}`).join(" union all ")}) as every`;
+const good = { label: "", archive: "", sum: "" };
+
+beforeAll(async () => {
+  const fill = (at: number) =>
+    `create table t${at} as select sha512(i::text::bytea)::text as noise from generate_series(1, 30000) i`;
+  await db.sql(Array.from({ length: TABLES }, (_, at) => fill(at)).join(";"));
+  await archived(db);
+  Object.assign(good, await db.pgcJson("backup"), { sum: await db.sql(SUM) });
+}, SLOW.timeout);
+
+/** Stops pgBackRest's worker once it has one, so that the blow is sure to fall in the middle. Gives the way on. */
+async function holdUp(command: "backup" | "restore") {
+  const find = `until pid=$(grep -las '[${command[0]}]${command.slice(1)}:local' /proc/[0-9]*/cmdline | cut -d/ -f3); [ "$pid" ]; do [ $SECONDS -lt 120 ] || exit 1; sleep 0.02; done`;
+  const bash = (script: string) => db.shell.kubectl("exec", "db-0", "--container=postgres", "--", "bash", "-c", script);
+  const pid = await bash(`${find}; sleep 0.2; kill -STOP $pid; echo $pid`);
+  return () => bash(`kill -CONT ${pid}`);
+}
+
+const BLOWS = {
+  operator: async (goOn) => {
+    await db.scaleOperator(0);
+    await goOn();
+    await db.scaleOperator(1);
+  },
+  agent: async () => {
+    const restarts = () => db.shell.field("pod/db-0", ".status.containerStatuses[0].restartCount");
+    const before = await restarts();
+    await db.inPod("db-0", "kill -KILL $agent").catch(() => {});
+    await db.until("the container has restarted", async () => (await restarts()) !== before);
+  },
+  "object store": async (goOn, noticed) => {
+    await store.kill();
+    await goOn();
+    await noticed();
+    await store.resume();
+  },
+};
+
+test.for(Object.keys(BLOWS))("a backup finishes or fails visibly when the %s is killed in it", SLOW, async (victim) => {
+  const name = victim.replace(" ", "-");
+  const holding = holdUp("backup");
+  await create(db.shell, {
+    apiVersion: "db.example.com/v1",
+    kind: "PostgresBackup",
+    metadata: { name },
+    spec: { cluster: "db" },
+  });
+  const end = () =>
+    db.until("the backup has ended", async () => {
+      const { status } = await db.get(`pgb/${name}`);
+      return /Succeeded|Failed/.test(status.phase) && status;
+    });
+  await BLOWS[victim](await holding, end);
+  const { phase, label, failure } = await end();
+  expect(phase, failure).toBe(victim === "object store" ? "Failed" : "Succeeded");
+  if (phase === "Failed") expect(failure).toMatch(/unable to|connect/);
+  else expect((await db.pgcJson("backups")).backups.map((each) => each.name)).toContain(label);
+  await archived(db);
+});
+
+test("the archive passes a drill after those blows", SLOW, async () => {
+  await db.change({ backup: { drill: { schedule: "0 0 29 2 *", query: `select (${SUM}) = ${good.sum}` } } });
+  expect((await db.pgcJson("drill")).done).toBe(true);
+});
+
+test.for(Object.keys(BLOWS))(
+  "a restore of the good backup finishes when the %s is killed in it",
+  SLOW,
+  async (victim) => {
+    const { systemId } = await db.ready();
+    await db.sql("delete from t0");
+    const holding = holdUp("restore");
+    await db.change({ restore: { archive: good.archive, backup: good.label, replaces: systemId } });
+    await BLOWS[victim](await holding, async () => {
+      await db.until("the failure shows", async () => /unable to|connect/.test((await db.status()).restore.message));
+      expect(await db.sql("select count(*) from t0")).toBe("0");
+    });
+    expect((await db.ready()).systemId).not.toBe(systemId);
+    expect(await db.sql(SUM)).toBe(good.sum);
+  },
+);

@@ -1,0 +1,4 @@
+// Backups, restores and drills on real pods, with pgBackRest and MinIO.
+import { runVitest } from "../run-vitest.ts";
+
+runVitest("backup");
