@@ -17,3 +17,4 @@ export { type OperatorTestContext, type OperatorTestOptions, operatorTest } from
 export type { LogLine, OperatorUnderTest, Write } from "./operator-under-test.ts";
 export { checkRoundTrips, type RoundTripOptions } from "./round-trip.ts";
 export { type UntilOptions, until } from "./until.ts";
+export { installVolumeSnapshots } from "./volume-snapshots.ts";

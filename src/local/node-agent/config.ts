@@ -33,6 +33,8 @@ export interface RunConfig extends BaseConfig {
    * agent mounts there outlives it too.
    */
   readonly stateDir: string;
+  /** The same for all nodes. It holds the copies behind VolumeSnapshots, and need not exist yet. */
+  readonly snapshotsDir: string;
   /** The cluster's network namespace, where pods' links end: a file that `open` turns into that namespace. */
   readonly clusterNetwork: string;
   /** Pods' default gateway: any address that is local to the cluster's network namespace. */

@@ -7,7 +7,9 @@ import { keyOf, parseKey } from "../../schema/object.ts";
 import type { Agent } from "./agent.ts";
 import type { NodeIdentity } from "./config.ts";
 import { EventRecorder } from "./events.ts";
-import { retryingQueue } from "./retrying-queue.ts";
+import { RETRY_MS, retryingQueue } from "./retrying-queue.ts";
+import { copyFor, snapshotNamedBy, VolumeSnapshot } from "./snapshot-plan.ts";
+import { type SnapshotStore, startSnapshotter } from "./snapshotter.ts";
 import {
   type Claim,
   DEFAULT_CLASS,
@@ -36,8 +38,13 @@ export interface StorageView {
   readonly volumes: Informer<typeof PersistentVolume>;
 }
 
-/** Makes the default StorageClass, then provisions, grows and reclaims the volumes of these nodes. */
-export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentity[], disk: Disk): Promise<StorageView> {
+/** Makes the default StorageClass, then provisions, grows, copies and reclaims the volumes of these nodes. */
+export async function startProvisioner(
+  agent: Agent,
+  nodes: readonly NodeIdentity[],
+  disk: Disk,
+  snapshots: SnapshotStore,
+): Promise<StorageView> {
   const { client, clock, log, signal } = agent;
   await createDefaultClass(agent);
   const claims = new Informer(client, PersistentVolumeClaim, { log, clock });
@@ -52,12 +59,34 @@ export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentit
     const node = storageClass && nodeForClaim(claim, storageClass, nodes.find(({ index }) => index === 1)?.name);
     const name = volumeNameFor(claim);
     if (!storageClass || !isOurs(node) || volumes.get({ name })) return;
-    const refusal = refusalOf(claim, storageClass);
+    const refusal = refusalOf(claim, storageClass) ?? (await provide(claim, name, limitOf(claim, storageClass)));
     if (refusal) return events.record(claim, { type: "Warning", reason: "ProvisioningFailed", message: refusal });
-    await disk.provide(name, limitOf(claim, storageClass));
     await client.create(PersistentVolume, volumeFor(claim, storageClass, node, disk.pathOf(name))).catch(unlessExists);
     const message = `Successfully provisioned volume ${name}`;
     events.record(claim, { type: "Normal", reason: "ProvisioningSucceeded", message });
+  }
+
+  /** Makes a claim's volume with what it should hold, or says why it cannot. */
+  async function provide(claim: Claim, volume: string, limit?: string): Promise<string | undefined> {
+    const source = snapshotNamedBy(claim);
+    if (!source) return void (await disk.provide(volume, limit));
+    if ("refusal" in source) return source.refusal;
+    // The cache may lag, and a volume that a pod can already write to must not be filled again.
+    if (await client.find(PersistentVolume, { name: volume })) return undefined;
+    const later = (refusal: string): string => {
+      claimQueue.addAfter(keyOf(claim.metadata), RETRY_MS);
+      return refusal;
+    };
+    const { name } = source;
+    const copy = copyFor(claim, name, await client.find(VolumeSnapshot, { namespace: claim.metadata.namespace, name }));
+    if ("refusal" in copy) return later(copy.refusal);
+    try {
+      await disk.provide(volume, limit);
+      return void (await snapshots.fill(volume, copy.id));
+    } catch (error) {
+      await disk.remove(volume);
+      return later(`Cannot copy VolumeSnapshot ${name}: ${messageOf(error)}`);
+    }
   }
 
   async function grow(claim: Claim, storage: string): Promise<void> {
@@ -91,6 +120,7 @@ export async function startProvisioner(agent: Agent, nodes: readonly NodeIdentit
   });
   claims.subscribe(({ current }) => current && claimQueue.add(keyOf(current.metadata)));
   volumes.subscribe(({ current }) => current && volumeQueue.add(current.metadata.name));
+  startSnapshotter(agent, nodes, snapshots);
   return { claims, volumes };
 }
 

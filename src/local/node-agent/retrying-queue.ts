@@ -3,7 +3,7 @@ import { WorkQueue } from "../../controller/queue.ts";
 import { messageOf } from "../../runtime/errors.ts";
 import type { Agent } from "./agent.ts";
 
-const RETRY_MS: number = 1000;
+export const RETRY_MS: number = 1000;
 
 /**
  * A started queue for writes to the API server. A failed write is tried again every second, not with a growing

@@ -1,5 +1,6 @@
 import { Informer } from "../../cache/informer.ts";
 import { Pod } from "../../kinds/index.ts";
+import type { Clock } from "../../runtime/clock.ts";
 import { keyOf, parseKey } from "../../schema/object.ts";
 import { AddressPool } from "./address-pool.ts";
 import type { Agent } from "./agent.ts";
@@ -10,6 +11,7 @@ import { type Disk, startProvisioner } from "./provisioner.ts";
 import { keepRegistered } from "./registration.ts";
 import { retryingQueue } from "./retrying-queue.ts";
 import { hasStopped, simulatedContainers } from "./simulated-containers.ts";
+import type { SnapshotStore } from "./snapshotter.ts";
 
 const NO_DISK: Disk = {
   pathOf: (volume: string): string => `/simulated/${volume}`,
@@ -17,6 +19,15 @@ const NO_DISK: Disk = {
   grow: async (): Promise<void> => {},
   remove: async (): Promise<void> => {},
 };
+
+function noCopies(clock: Clock): SnapshotStore {
+  return {
+    take: async (): Promise<number> => clock.now(),
+    fill: async (): Promise<void> => {},
+    ids: async (): Promise<string[]> => [],
+    remove: async (): Promise<void> => {},
+  };
+}
 
 /** Stands in for all nodes of a cluster whose pods run nothing. */
 export async function simulateNodes(agent: Agent, config: SimulatedConfig): Promise<void> {
@@ -46,7 +57,7 @@ export async function simulateNodes(agent: Agent, config: SimulatedConfig): Prom
     return address;
   }
 
-  await startProvisioner(agent, config.nodes, NO_DISK);
+  await startProvisioner(agent, config.nodes, NO_DISK, noCopies(clock));
   await Promise.all([keepRegistered(agent, config), pods.start(signal)]);
   for (const { status } of pods.list()) if (status?.podIP) addresses.skip(status.podIP);
   pods.subscribe(({ current }) => current && queue.add(keyOf(current.metadata)));

@@ -40,7 +40,6 @@ export function refusalOf({ spec }: Claim, storageClass: Live<typeof StorageClas
     return `StorageClass ${storageClass.metadata.name} sets ${name} to "${value}". The only parameter is ${ENFORCE_SIZE}, "true" or "false"`;
   }
   if (spec?.volumeMode === "Block") return "The local cluster has no block volumes: use volumeMode Filesystem";
-  if (spec?.dataSource ?? spec?.dataSourceRef) return "The local cluster cannot fill a volume: remove dataSource";
   if (spec?.selector) return "A claim with a selector binds only to an existing volume: remove the selector";
   return undefined;
 }

@@ -67,11 +67,12 @@ export class Sandbox {
   }
 
   nodeSettings(node: NodeIdentity): Omit<RunConfig, "version" | "kubeconfig" | "kubernetesVersion"> {
-    const { config, libexec, imageSocket } = layoutOf(this.#work);
+    const { config, libexec, imageSocket, data } = layoutOf(this.#work);
     return {
       mode: "run",
       node,
       stateDir: this.nodeFolder(node),
+      snapshotsDir: join(data, "snapshots"),
       clusterNetwork: this.#networkFile("cluster"),
       gateway: CONTROL_PLANE_ADDRESS,
       dnsAddress: DNS_ADDRESS,

@@ -17,6 +17,7 @@ import type { NodeContext } from "./pod-context.ts";
 import { PodNetwork } from "./pod-network.ts";
 import { PodWorker } from "./pod-worker.ts";
 import { References } from "./references.ts";
+import { snapshotStore } from "./snapshot-store.ts";
 
 /** Is one node of a cluster whose pods really run. */
 export async function runNode(agent: Agent, config: RunConfig): Promise<void> {
@@ -30,7 +31,7 @@ export async function runNode(agent: Agent, config: RunConfig): Promise<void> {
   const network = new PodNetwork(config);
   const disk = nodeDisk(join(config.stateDir, VOLUMES_FOLDER), config.tools);
   const [storage] = await Promise.all([
-    startProvisioner(agent, [config.node], disk),
+    startProvisioner(agent, [config.node], disk, snapshotStore(config.snapshotsDir, disk, clock)),
     network.removeStaleLinks(),
     mkdir(podsFolder, { recursive: true }),
   ]);
