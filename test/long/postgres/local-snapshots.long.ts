@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { PersistentVolume, PersistentVolumeClaim, StorageClass } from "../../../kinds/index.ts";
-import { installVolumeSnapshots } from "../../../testing/volume-snapshots.ts";
-import { claimOf, IDLE, program, ready, shell } from "../bench.fixture.ts";
-import { testOnRunningPods } from "../run-cluster.fixture.ts";
-import { VolumeSnapshot } from "../snapshot-plan.ts";
+import { PersistentVolume, PersistentVolumeClaim, StorageClass } from "../../../src/kinds/index.ts";
+import { claimOf, IDLE, program, ready, shell } from "../../../src/local/node-agent/bench.fixture.ts";
+import { testOnRunningPods } from "../../../src/local/node-agent/run-cluster.fixture.ts";
+import { VolumeSnapshot } from "../../../src/local/node-agent/snapshot-plan.ts";
+import { installVolumeSnapshots } from "../../../src/testing/volume-snapshots.ts";
 
 const test = testOnRunningPods();
 const volumeMounts = [{ name: "data", mountPath: "/data" }];
