@@ -1,4 +1,4 @@
-import { type Document, LineCounter, parseAllDocuments, type ScalarTag, type Tags } from "yaml";
+import { type Document, isScalar, LineCounter, parseAllDocuments, type ScalarTag, type Tags, visit } from "yaml";
 import { parseObject } from "./json.ts";
 import { decodeText } from "./text.ts";
 
@@ -32,7 +32,6 @@ const PROBLEMS: Readonly<Record<string, string>> = {
   BAD_INDENT: "the indentation is wrong, or a bracket is not closed",
   BAD_SCALAR_START: "a value starts with a reserved character: put it in quotes",
   BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value holds ": " and needs quotes',
-  DUPLICATE_KEY: "a key appears twice in one mapping (documents are separated by ---)",
   MISSING_CHAR: "a quote, bracket, comma, colon or space is missing",
   MULTILINE_IMPLICIT_KEY: "a key has no colon and space after it, or the indentation is wrong",
   TAB_AS_INDENT: "a tab is used to indent: use spaces",
@@ -80,6 +79,8 @@ function yamlDocumentsIn(text: string, source: string): ParsedDocument[] {
     lineCounter,
     schema: "core",
     merge: true,
+    // The parser compares each key with all before it, which takes minutes for a large mapping.
+    uniqueKeys: false,
     prettyErrors: false,
     logLevel: "silent",
     customTags: (tags: Tags) => [...KUBERNETES_SCALARS, ...tags],
@@ -88,10 +89,27 @@ function yamlDocumentsIn(text: string, source: string): ParsedDocument[] {
     const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
     if (problem)
       throw fail(problem.pos[0], PROBLEMS[problem.code] ?? `this is not valid YAML or JSON (${problem.code})`);
+    const repeat = repeatedKeyIn(document);
+    if (repeat !== undefined) throw fail(repeat, "a key appears twice in one mapping (documents are separated by ---)");
     const start = document.contents?.range[0] ?? 0;
     const value = plainValue(document, (problem) => fail(start, problem));
     return value === null ? [] : [{ value, line: lineCounter.linePos(start).line }];
   });
+}
+
+/** The offset of a key that its mapping already has. */
+function repeatedKeyIn(document: Document.Parsed): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Map(_, { items }): void {
+      const seen = new Set<unknown>();
+      for (const key of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(key.value)) offset ??= key.range?.[0] ?? 0;
+        seen.add(key.value);
+      }
+    },
+  });
+  return offset;
 }
 
 function plainValue(document: Document.Parsed, fail: (problem: string) => Error): unknown {
