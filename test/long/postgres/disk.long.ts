@@ -96,7 +96,7 @@ test("the slot of a broken standby cannot fill the primary's volume", SLOW, asyn
 
   await clients.flows();
   expect((await db.record()).term).toBe(term);
-  expect(await db.log(primary)).toMatch(/invalidating .*slot "trimtab_/);
+  expect(await db.log(primary)).toMatch(/invalidating .*slot \\"trimtab_/);
   await mend();
   await clients.intact();
   expect(await timesLogged("No space left")).toEqual(failures);

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import pg from "pg";
 import { type Clock, sleep } from "trimtab";
 import { AUTH_DATABASE, type PoolerFiles, type Site } from "../config/pgbouncer.ts";
+import { forEachLine } from "../insight/each-line.ts";
 
 const POLL_MS = 5;
 /** PgBouncer answers at once, or is stuck for good. */
@@ -15,6 +16,8 @@ export interface PgBouncerOptions {
   readonly command: readonly [program: string, ...args: string[]];
   readonly site: Site;
   readonly clock: Clock;
+  /** Takes each line of its log. */
+  readonly onLine: (line: string) => void;
 }
 
 /** One run of PgBouncer. Every method throws once it has exited, or has stopped answering. */
@@ -32,7 +35,10 @@ export class PgBouncer {
     const [program, ...args] = options.command;
     this.#options = options;
     this.#files = files;
-    this.#child = spawn(program, [...args, join(options.site.folder, "pgbouncer.ini")], { stdio: ["ignore", 2, 2] });
+    const settings = join(options.site.folder, "pgbouncer.ini");
+    const child = spawn(program, [...args, settings], { stdio: ["ignore", "ignore", "pipe"] });
+    forEachLine(child.stderr, options.onLine);
+    this.#child = child;
     this.#child.on("error", (error) => {
       this.#failure = new Error(`PgBouncer cannot be started: ${error.message}`);
     });

@@ -6,6 +6,7 @@ import { serveProbes } from "../agent/probes.ts";
 import { variable } from "../api/environment.ts";
 import { PEER_PORT, POSTGRES_PORT } from "../api/names.ts";
 import { POOLER_FOLDER } from "../api/pooler.ts";
+import { relayLog } from "../insight/pod-log.ts";
 import { Pilot } from "./pilot.ts";
 import { PoolerView } from "./pooler-view.ts";
 
@@ -29,7 +30,8 @@ export async function runPooler(log: Logger, signal: AbortSignal): Promise<void>
     }
   };
   const site = { folder: POOLER_FOLDER, listen: "*", port: POSTGRES_PORT };
-  pilot = new Pilot({ command: ["/usr/sbin/pgbouncer"], site, clock, hearing, orders: () => view.orders, bell, log });
+  const pgbouncer = { command: ["/usr/sbin/pgbouncer"], site, clock, onLine: relayLog("pgbouncer", clock) } as const;
+  pilot = new Pilot({ ...pgbouncer, hearing, orders: () => view.orders, bell, log });
   // The lines stay open to the end, so a primary that stops meanwhile waits for this pod's last transactions too.
   await Promise.all([listen(), pilot.run(signal)]);
 }
