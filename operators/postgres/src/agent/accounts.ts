@@ -1,6 +1,7 @@
 import pg from "pg";
 import { APP, REPLICATOR } from "../api/names.ts";
 import { scramVerifier } from "../config/scram.ts";
+import { ENSURE_STATEMENTS } from "../insight/statements.ts";
 import type { Credentials } from "../protocol/credentials.ts";
 import type { Session } from "./session.ts";
 
@@ -13,7 +14,7 @@ const REPAIR_FUNCTIONS: readonly string[] = [
   "pg_read_binary_file(text, bigint, bigint, boolean)",
 ];
 
-/** Makes whatever is missing of the two roles and the application's database, and sets the passwords. */
+/** Makes whatever is missing of the two roles, the application's database and the statistics' view, and sets the passwords. */
 export async function ensureAccounts(session: Session, credentials: Credentials): Promise<void> {
   await ensureRole(session, REPLICATOR, "login replication", credentials["replicator-password"]);
   await session.rows(`grant execute on function ${REPAIR_FUNCTIONS.join(", ")} to ${REPLICATOR}`);
@@ -22,6 +23,7 @@ export async function ensureAccounts(session: Session, credentials: Credentials)
   await ensureRole(session, APP, "login", credentials["app-password"]);
   const databases = await session.rows("select from pg_database where datname = $1", APP);
   if (databases.length === 0) await session.rows(`create database ${APP} owner ${APP} template template0`);
+  await session.rows(ENSURE_STATEMENTS);
 }
 
 async function ensureRole(session: Session, name: string, attributes: string, password: string): Promise<void> {

@@ -24,6 +24,17 @@ export function defaultParameters(volumeBytes: bigint): Parameters {
 
 /** The defaults that not every major knows. The agent adds them, since a pod may run either of two. */
 export function defaultsOfMajor(major: number): Parameters {
-  // Other members need a connection to rejoin, however many the clients hold.
-  return major >= 16 ? { reserved_connections: "2" } : {};
+  return {
+    // Other members need a connection to rejoin, however many the clients hold.
+    ...(major >= 16 && { reserved_connections: "2" }),
+    // The text of a command such as ALTER ROLE would be kept as it is, password and all.
+    "pg_stat_statements.track_utility": "off",
+  };
+}
+
+/** The owner's libraries, and the one that `kubectl pgc top` needs. That comes last, as some others must come first. */
+export function preloadParameters({ shared_preload_libraries: owners = "" }: Parameters): Parameters {
+  const loaded = /(^|[,/])\s*"?pg_stat_statements(\.so)?"?\s*(,|$)/.test(owners);
+  const libraries = [owners.trim(), loaded ? "" : "pg_stat_statements"];
+  return { shared_preload_libraries: libraries.filter(Boolean).join(",") };
 }
