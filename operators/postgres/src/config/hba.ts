@@ -1,4 +1,5 @@
 import { POOLER, REPLICATOR, SUPERUSER } from "../api/names.ts";
+import { QUERY_ROLE } from "../protocol/queries.ts";
 
 /** One record on one line. A final backslash would join the next line to it, and `include` would read a file. */
 export const HBA_LINE: RegExp =
@@ -11,7 +12,7 @@ const IDENT_MAP = "agent";
 
 /** These come first, so that no line of the owner's can lock the agent out, weaken replication or admit the superuser. */
 const OWN_LINES: readonly string[] = [
-  `local all ${SUPERUSER} peer map=${IDENT_MAP}`,
+  `local all ${SUPERUSER},${QUERY_ROLE.name} peer map=${IDENT_MAP}`,
   `hostssl replication,postgres ${REPLICATOR} all scram-sha-256`,
   `hostssl postgres ${POOLER} all scram-sha-256`,
   `host replication,all ${REPLICATOR},${POOLER} all reject`,
@@ -37,7 +38,7 @@ export function ownersLine(lines: readonly string[], lineNumber: number): string
   return lines[lineNumber - 1 - OWN_LINES.length];
 }
 
-/** A pg_ident.conf that makes the container's own user, and nobody else, the superuser. */
+/** A pg_ident.conf that makes the container's own user, and nobody else, the superuser or the queries' role. */
 export function renderIdent(systemUser: string): string {
-  return `${IDENT_MAP} "${systemUser}" ${SUPERUSER}\n`;
+  return [SUPERUSER, QUERY_ROLE.name].map((role) => `${IDENT_MAP} "${systemUser}" ${role}\n`).join("");
 }

@@ -6,6 +6,7 @@ import type { Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { stableVerifier } from "../config/scram.ts";
 import { type Catalog, type DeclaredRole, type Login, type Logins, parseCatalog } from "../protocol/catalog.ts";
 import { CATALOG_KEY, decodeSecret } from "../protocol/credentials.ts";
+import { QUERY_ROLE } from "../protocol/queries.ts";
 import type { Problem } from "../protocol/report.ts";
 import { formatKeyrings, KEYRINGS_KEY, type Keyring, otherSide, parseKeyrings } from "../protocol/rotation.ts";
 import { readSeats } from "./members.ts";
@@ -52,6 +53,8 @@ export async function applyCatalog(
     const absent = role.state === "Absent";
     roles.push({ name, absent, logins, memberOf, connectionLimit, createDatabase, bypassRowSecurity });
   }
+  const hasQueries = (cluster.spec.monitoring?.queries ?? []).length > 0;
+  if (hasQueries && !roles.some(({ name }) => name === QUERY_ROLE.name)) roles.unshift(QUERY_ROLE);
   if (problems[0]) ctx.wait(problems[0].reason, problems.map(({ message }) => message).join(". "));
 
   const databases = (cluster.spec.databases ?? []).map(({ name, state, owner, extensions = [] }) => ({
