@@ -34,6 +34,7 @@ export class ServerReader {
     const samples: Sample[] = [];
     for (const { name, sql, values = [] } of collectorsFor(standing, major)) {
       const rows = await this.#complaints.attempt(`the metrics of ${name}`, () => session.rows(sql, ...values));
+      if (!session.open) throw new Error("PostgreSQL has closed the connection");
       samples.push(...(rows ?? []).flatMap(samplesInRow));
       samples.push(...samplesOf({ pgc_collector_success: rows !== undefined }, { collector: name }));
     }
