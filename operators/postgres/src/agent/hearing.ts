@@ -24,6 +24,7 @@ interface Line {
   readonly socket: TLSSocket;
   ticks: number;
   answered?: string;
+  told?: string;
 }
 
 export interface HearingOptions {
@@ -70,6 +71,14 @@ export class Hearing {
     if (!line?.socket.writable || line.answered === word) return;
     line.answered = word;
     line.socket.write(`${word}\n`);
+  }
+
+  /** Sends a pooler's figures, which are JSON, to the member at this address, unless it has them. */
+  tell(address: string, figures: string): void {
+    const line = [...this.#heard.values()].find((heard) => heard.line.address === address)?.line;
+    if (!line?.socket.writable || line.told === figures) return;
+    line.told = figures;
+    line.socket.write(`${figures}\n`);
   }
 
   close(): void {

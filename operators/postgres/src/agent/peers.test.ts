@@ -83,6 +83,9 @@ test("a hold waits for each pooler that is connected, and for no member", async 
   poolers[0].answer("db-0", "first");
   await until("one has answered", () => speaker.poolersYetToSay("first") === 1);
   expect(speaker.poolersYetToSay("second")).toBe(2);
+  poolers[0].tell(speakerAt.address, "{}");
+  await until("its figures have come", () => speaker.poolerFigures.length === 1);
+  expect(speaker.poolersYetToSay("first")).toBe(1);
   poolers[1].close();
   await until("the other has gone", () => speaker.poolersYetToSay("first") === 0);
 });
@@ -93,6 +96,6 @@ test("a heartbeat from a pooler is not taken for a member's", async () => {
   onTestFinished(() => void socket.destroy());
   const line = formatBeat({ ...beat, ...member(1) });
   socket.on("error", () => {}).write(`${poolerPassword(ours)}\n${line}\n`);
-  await until("it has been read", () => speaker.poolersYetToSay("") === 1 && speaker.poolersYetToSay(line) === 0);
+  await until("it has been read", () => speaker.poolerFigures[0] === line);
   expect(speaker.beats).toEqual([]);
 });

@@ -17,6 +17,7 @@ export interface PeersOptions extends HearingOptions {
 interface Caller {
   readonly pooler: boolean;
   lastWord?: string;
+  figures?: string;
 }
 
 /**
@@ -45,6 +46,11 @@ export class Peers {
   /** How many of the poolers that are connected have not sent this word back. */
   poolersYetToSay(word: string): number {
     return [...this.#audience.values()].filter(({ pooler, lastWord }) => pooler && lastWord !== word).length;
+  }
+
+  /** What each pooler that is connected has last told of its pools. */
+  get poolerFigures(): string[] {
+    return [...this.#audience.values()].flatMap(({ pooler, figures }) => (pooler && figures ? [figures] : []));
   }
 
   /** Sends it at once if it is news, and again at every other tick. */
@@ -90,7 +96,7 @@ export class Peers {
     socket.on("close", () => this.#audience.delete(socket));
     readLines(socket, (line) => {
       const caller = this.#audience.get(socket);
-      if (caller) caller.lastWord = line;
+      if (caller) caller[line.startsWith("{") ? "figures" : "lastWord"] = line;
       else {
         this.#audience.set(socket, this.#callerWith(line));
         socket.setTimeout(0);

@@ -49,6 +49,10 @@ export class Voice {
     return this.#peers.beats;
   }
 
+  get poolerFigures(): string[] {
+    return this.#peers.poolerFigures;
+  }
+
   /** Tells the others what follows from this situation, until there is another. */
   speak(situation: Situation, needed: bigint | undefined): void {
     this.#last = { situation, needed };

@@ -6,6 +6,9 @@ export const confined: Container["securityContext"] = {
   capabilities: { drop: ["ALL"] },
 };
 
+/** Of a server's pod, where the spec has none. */
+export const DEFAULT_RESOURCES = { requests: { cpu: "100m", memory: "256Mi" } } as const;
+
 export function probe(path: string, timing: Probe): Probe {
   return { httpGet: { path, port: "probes" }, timeoutSeconds: 5, ...timing };
 }

@@ -56,7 +56,8 @@ export async function applyPooler(cluster: Cluster, inputs: Inputs, ctx: Ctx): P
   const name = childNames(cluster.metadata.name).pooler;
   const metadata = metadataFor(cluster, name);
   const { mode, poolSize, maxClients } = pooler;
-  const plan: PoolerPlan = { format: 1, members, mode, poolSize, maxClients };
+  const measured = cluster.spec.autopilot?.pool && true;
+  const plan: PoolerPlan = { format: 1, members, mode, poolSize, maxClients, measured };
   const credentials = await credentialsFor(cluster, inputs.credentials, ctx);
   await ctx.apply(Secret, { metadata, data: encodeSecret(credentials) });
   ctx.requeueAt(renewalOf(credentials["tls.crt"]));

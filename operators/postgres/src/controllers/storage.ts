@@ -40,7 +40,8 @@ export async function growClaims(
       });
     } catch (error) {
       if (!hasReason(error, "Forbidden", "Invalid")) throw error;
-      const message = `Claim ${claimName(name)} cannot grow to ${wanted}: ${messageOf(error)}. Remove that cause, or put storageSize back`;
+      const back = cluster.spec.autopilot?.storage ? "storageSize and autopilot.storage.max" : "storageSize";
+      const message = `Claim ${claimName(name)} cannot grow to ${wanted}: ${messageOf(error)}. Remove that cause, or put ${back} back`;
       refused ??= { reason: "ResizeRefused", message };
       // The cause lies in a StorageClass or a quota, which are not watched.
       ctx.requeueAfter("1m");

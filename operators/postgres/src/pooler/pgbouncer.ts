@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pg from "pg";
 import { type Clock, sleep } from "trimtab";
+import { POOLER } from "../api/names.ts";
+import { type PoolUse, poolUseOf } from "../autopilot/pool-use.ts";
 import { AUTH_DATABASE, type PoolerFiles, type Site } from "../config/pgbouncer.ts";
 
 const POLL_MS = 5;
@@ -103,6 +105,10 @@ export class PgBouncer {
   /** How many server connections are in use. */
   busy(): Promise<number> {
     return this.#servers("sv_active", "sv_tested");
+  }
+
+  async use(): Promise<PoolUse> {
+    return poolUseOf(await this.#ask("SHOW POOLS"), POOLER);
   }
 
   /** Disconnects the clients that are using a server, and gives their number. KILL would drop all the others too. */

@@ -74,7 +74,7 @@ export class Pilot {
   }
 
   async #serve(target: Target): Promise<void> {
-    const { site, orders, log } = this.#options;
+    const { site, orders, hearing, log } = this.#options;
     const given = orders();
     if (!given) return;
     const files: PoolerFiles = poolerFiles(site, given.plan, given.credentials, target.address);
@@ -84,5 +84,7 @@ export class Pilot {
     await this.#pgbouncer.resume();
     this.#last = target;
     if (isNews) log.info("serving clients", { primary: target.address, term: target.term });
+    // Clients that a pause has held up say nothing about the size of the pools.
+    else if (given.plan.measured) hearing.tell(target.address, JSON.stringify(await this.#pgbouncer.use()));
   }
 }

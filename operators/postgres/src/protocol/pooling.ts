@@ -18,6 +18,8 @@ export interface PoolerPlan {
   readonly mode: (typeof POOL_MODES)[number];
   readonly poolSize: number;
   readonly maxClients: number;
+  /** Whether the autopilot wants to hear how the pools are used. */
+  readonly measured?: boolean | undefined;
 }
 
 const planSchema: z.ZodType<PoolerPlan> = z.object({
@@ -26,6 +28,7 @@ const planSchema: z.ZodType<PoolerPlan> = z.object({
   mode: z.enum(POOL_MODES),
   poolSize: z.int().min(1),
   maxClients: z.int().min(1),
+  measured: z.boolean().optional(),
 });
 
 export function parsePoolerPlan(text: string): PoolerPlan {

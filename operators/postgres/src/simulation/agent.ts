@@ -46,8 +46,11 @@ function look(world: World, machine: Machine, agent: Agent): Situation {
   for (const heard of agent.heard) if (heard && world.now - heard.at < SILENCE_MS) peers.push(heard.beat);
   if (world.flaw === "smaller quorum") forgeVote(agent, peers);
   const server = agent.postgres && wal && inspect(world, agent.postgres, wal);
-  const source = server?.streaming || server?.mode.as === "primary" ? undefined : askSource(world, machine);
-  const broken = wal !== undefined && wal.written.lsn < wal.consistentAt && wal.written.lsn < (source?.oldest ?? 0n);
+  const condemned = promised !== undefined && machine.copyIn === promised.term && !promised.election;
+  const asks = (condemned || !server?.streaming) && server?.mode.as !== "primary";
+  const source = asks ? askSource(world, machine) : undefined;
+  const starved = wal !== undefined && wal.written.lsn < wal.consistentAt && wal.written.lsn < (source?.oldest ?? 0n);
+  const broken = condemned || starved;
   const self = { cluster: "db", name, incarnation, address, majors, data, lineage, promised, broken };
   return { self, lease: agent.view, policy: world.policy, peers, server, source, waitedMs: world.now - agent.since };
 }
@@ -122,6 +125,7 @@ export function act(world: World, machine: Machine, agent: Agent, delayed: boole
       if (!source) break;
       if (!pending.copy) {
         agent.postgres = undefined;
+        machine.copyIn = undefined;
         if (action.do === "rewind") {
           disk.lineage = { term, as: "rewinding" };
           const garbage = append(undefined, 0);

@@ -9,6 +9,11 @@ test("random histories of faults lose no commit, and recover when the faults end
   expect(stopped).toBeLessThan(histories / 5);
 });
 
+test("members that are told to take a new copy at any moment lose no commit either", () => {
+  const { histories, commits } = simulate(0, 500, undefined, true);
+  expect(commits).toBeGreaterThan(10 * histories);
+});
+
 test("a member that crashes just after its rewind has become consistent recovers", () => {
   expect(simulate(474_009, 1)).toMatchObject({ histories: 1, stopped: 0 });
 });

@@ -40,12 +40,16 @@ export interface Tally {
   faults: number;
 }
 
-/** Runs the histories of `count` seeds. Throws a `Violation` that names the first seed to break the promise. */
-export function simulate(firstSeed: number, count: number, flaw?: Flaw): Tally {
+/**
+ * Runs the histories of `count` seeds. Throws a `Violation` that names the first seed to break the promise.
+ *
+ * @param copying whether members are also told to take a new copy, with none of the autopilot's caution
+ */
+export function simulate(firstSeed: number, count: number, flaw?: Flaw, copying: boolean = false): Tally {
   const tally = { histories: 0, stopped: 0, terms: 0, commits: 0, faults: 0 };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     try {
-      runHistory(new Dice(seed), tally, flaw);
+      runHistory(new Dice(seed), tally, flaw, copying);
     } catch (error) {
       throw error instanceof Violation ? new Violation(`seed ${seed}: ${error.message}`) : error;
     }
@@ -53,7 +57,7 @@ export function simulate(firstSeed: number, count: number, flaw?: Flaw): Tally {
   return tally;
 }
 
-function runHistory(dice: Dice, tally: Tally, flaw: Flaw | undefined): void {
+function runHistory(dice: Dice, tally: Tally, flaw: Flaw | undefined, copying: boolean): void {
   const size = (): number => SIZES[dice.below(SIZES.length)] || 6 + dice.below(MAX_REPLICAS - 5);
   const world = new World({ replicas: size(), synchronous: !dice.oneIn(16), continueAlone: dice.oneIn(2) }, flaw);
   if (!dice.oneIn(10)) recover(world);
@@ -67,6 +71,7 @@ function runHistory(dice: Dice, tally: Tally, flaw: Flaw | undefined): void {
     const running = schedulePods(world, dice.oneIn(2) ? dice.below(6) : 0);
     for (let turns = running.length + 1; turns > 0; turns--) {
       const machine = running[dice.below(running.length)];
+      if (machine && copying && dice.oneIn(12)) machine.copyIn = world.record.term;
       if (machine) turn(world, machine, dice);
       if (machine?.agent?.beat?.vote && dice.oneIn(calm)) {
         tally.faults++;

@@ -72,6 +72,8 @@ export interface Machine {
   watching: boolean;
   /** A bit for each machine to which it cannot open a connection. */
   blocked: number;
+  /** The term in which it is to clone its primary, though its data works. */
+  copyIn?: number | undefined;
 }
 
 /** A cluster's machines, its API server and the network between them. */

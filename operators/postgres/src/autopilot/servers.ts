@@ -1,0 +1,40 @@
+import type { Seat } from "../controllers/members.ts";
+import type { ClusterRecord } from "../protocol/record.ts";
+import { mebibytes } from "./amounts.ts";
+import type { Server } from "./picture.ts";
+import { parseReadings, READINGS_ANNOTATION, type Readings } from "./readings.ts";
+import { requestsOf } from "./requests.ts";
+
+const PLACELESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable"];
+
+export function serverIn(
+  { name, pod, claim, report, ready, problem }: Seat,
+  record: ClusterRecord | undefined,
+): Server {
+  const readings = report && readingsIn(pod?.metadata.annotations?.[READINGS_ANNOTATION]);
+  const isPrimary = name === record?.primary?.name;
+  const inOffice = report?.term === record?.term && !record?.election;
+  const healthy = ready && inOffice && report?.state === (isPrimary ? "Serving" : "Streaming");
+  const capacity = claim?.status?.capacity?.storage;
+  return {
+    name,
+    podUid: pod?.metadata.uid,
+    incarnation: report?.incarnation,
+    healthy,
+    placeless: problem && PLACELESS.includes(problem.reason) ? problem.message : undefined,
+    requests: pod && requestsOf(pod.spec?.containers[0]?.resources ?? {}),
+    capacityMiB: capacity === undefined ? undefined : mebibytes(capacity),
+    disk: readings?.disk,
+    reading: healthy && readings?.server?.primary === isPrimary ? readings.server : undefined,
+    outcome: readings?.outcome,
+  };
+}
+
+/** Readings that this version cannot make out are no evidence. The agent puts an edit by hand right. */
+function readingsIn(text: string | undefined): Readings | undefined {
+  try {
+    return text === undefined ? undefined : parseReadings(text);
+  } catch {
+    return undefined;
+  }
+}
