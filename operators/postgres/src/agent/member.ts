@@ -2,7 +2,9 @@ import { backoffMs, type Live, type Logger, messageOf, sleep } from "trimtab";
 import type { Lease } from "trimtab/kinds";
 import { childNames } from "../api/names.ts";
 import { PATHS } from "../api/paths.ts";
+import type { Cockpit, Copilot } from "../autopilot/agent/copilot.ts";
 import type { Restorer } from "../backup/restorer.ts";
+import type { Standing } from "../insight/standing.ts";
 import { upstreamIn } from "../protocol/following.ts";
 import { isHandingOver } from "../protocol/leading.ts";
 import { RECORD_MISSING } from "../protocol/rebuild.ts";
@@ -30,6 +32,7 @@ export interface MemberOptions {
   readonly restorer: Restorer | undefined;
   readonly bell: Bell;
   readonly log: Logger;
+  readonly copilot: Copilot;
   readonly onReport: (report: Report) => void;
 }
 
@@ -59,6 +62,7 @@ export class Member {
   readonly #sources: RecentSource = new RecentSource();
   #contents: Contents = { data: undefined, spares: [], restored: [] };
   #last: { state: MemberState; problem?: Problem | undefined } = { state: "Waiting" };
+  #turn: Turn | undefined;
   #reportedTerm: number | undefined;
   #stageSince: number;
   #leaseCurrentAt: number;
@@ -86,6 +90,16 @@ export class Member {
 
   get ready(): boolean {
     return this.#instance.open && this.#last.problem?.reason !== "NotStreaming" && !this.#options.parts.signal.aborted;
+  }
+
+  get standing(): Standing {
+    const { record, plan } = this.#turn ?? {};
+    return { ...this.#options.identity, record, plan, ready: this.ready, state: this.#last.state };
+  }
+
+  get cockpit(): Cockpit {
+    const server = this.#instance.open ? this.#instance.postmaster : undefined;
+    return { server, term: this.#reportedTerm, poolerFigures: this.#voice.poolerFigures };
   }
 
   /** Resolves once this member is not the primary, or cannot make way for another. */
@@ -161,6 +175,7 @@ export class Member {
     const look = await this.#look(lease);
     const { situation } = look;
     this.#options.restorer?.tend(look.orders);
+    this.#turn = look.turn;
     this.#voice.speak(situation, situation.server?.needed);
     if (this.#release && situation.self.leaving && (this.#cutOff || !isHandingOver(situation))) {
       this.#release();
@@ -187,11 +202,12 @@ export class Member {
     const server = turn && (await this.#instance.inspect(turn, needed));
 
     // Only a leader that says it is there is asked, as waiting for a dead one would hold up the election.
-    const asks = turn && needed !== undefined && !server?.streaming && !turn.record.successor;
+    const condemned = this.#options.copilot.wantsCopy(promised);
+    const asks = turn && needed !== undefined && (condemned || !server?.streaming) && !turn.record.successor;
     const upstream = asks ? upstreamIn(turn.record) : undefined;
     const answer = turn && upstream && (await this.#sources.ask(parts, turn, upstream).catch(messageOf));
     const [source, refusal] = typeof answer === "string" ? [undefined, answer] : [answer, undefined];
-    const broken = this.#instance.isBroken(source !== undefined) && this.#mendedIn !== promised?.term;
+    const broken = condemned || (this.#instance.isBroken(source !== undefined) && this.#mendedIn !== promised?.term);
 
     const now = parts.clock.monotonic();
     if (newestRecord(record, promised, []) === record) this.#leaseCurrentAt = now;
@@ -262,7 +278,8 @@ export class Member {
     await this.#instance.stop(look.situation.server?.answers ? "fast" : "immediate");
     this.#instance.forgive();
     const repair = how === "clone" ? clone : rewind;
-    await this.#withinTerm(upstream.term, (parts) => repair(parts, turnOf(look), upstream));
+    const work = this.#withinTerm(upstream.term, (parts) => repair(parts, turnOf(look), upstream));
+    await (how === "clone" ? this.#options.copilot.copying(work) : work);
     if (look.situation.self.broken) this.#mendedIn = upstream.term;
   }
 

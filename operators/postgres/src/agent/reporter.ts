@@ -1,4 +1,4 @@
-import { type Clock, type Informer, messageOf } from "trimtab";
+import { type Clock, type Informer, type Live, messageOf } from "trimtab";
 import { Pod } from "trimtab/kinds";
 import { REPORT_ANNOTATION, ROLE_LABEL } from "../api/names.ts";
 import type { Report } from "../protocol/report.ts";
@@ -29,10 +29,9 @@ export class Reporter {
     this.#pods.subscribe(this.#bell.ring);
   }
 
-  /** An annotation of this pod. */
-  annotation(key: string): string | undefined {
-    const [pod] = this.#pods.list();
-    return pod?.metadata.uid === this.#uid ? pod.metadata.annotations?.[key] : undefined;
+  /** The agent's own pod, as last seen. */
+  get pod(): Live<typeof Pod> | undefined {
+    return this.#pods.list().find(({ metadata }) => metadata.uid === this.#uid);
   }
 
   set(report: Report): void {

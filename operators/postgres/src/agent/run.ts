@@ -4,11 +4,17 @@ import { systemClock as clock, type Logger, messageOf, sleep } from "trimtab";
 import { connect } from "trimtab/client";
 import { PersistentVolumeClaim } from "trimtab/kinds";
 import { variable } from "../api/environment.ts";
-import { claimName, ORDER_ANNOTATION, ordinalOf } from "../api/names.ts";
+import { claimName, DRILLS_ANNOTATION, ORDER_ANNOTATION, ordinalOf } from "../api/names.ts";
 import { BACKREST, PATHS, programsOf } from "../api/paths.ts";
 import { MAJORS } from "../api/versions.ts";
+import { Copilot } from "../autopilot/agent/copilot.ts";
+import { podDesk } from "../autopilot/agent/desk.ts";
 import { Archivist } from "../backup/archivist.ts";
+import { figuresOf } from "../backup/figures.ts";
 import { Restorer } from "../backup/restorer.ts";
+import { Metrics } from "../insight/metrics.ts";
+import { relayLog } from "../insight/pod-log.ts";
+import type { BackupFigures } from "../insight/standing.ts";
 import { Bell } from "./bell.ts";
 import { ClusterView } from "./cluster-view.ts";
 import { ConfigFiles } from "./config-files.ts";
@@ -29,13 +35,16 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
   const majors = MAJORS.filter((each) => existsSync(postgresOf(each)));
   const identity = { cluster, name, address: variable("POD_IP"), majors };
   let member: Member | undefined;
+  let backups: (() => BackupFigures | undefined) | undefined;
   const stopping = new AbortController();
   const { signal } = stopping;
   ending.addEventListener("abort", async () => {
     await member?.handOver();
     stopping.abort();
   });
-  serveProbes(() => member?.ready ?? false);
+  const standing = () => member?.standing ?? { cluster, name, ready: false, state: "Waiting" as const };
+  const metrics = new Metrics({ paths: PATHS, clock, log, standing, backups: () => backups?.() });
+  serveProbes(() => member?.ready ?? false, metrics.page);
 
   const client = await connect({ userAgent: "trimtab-postgres-agent", fieldManager: "agent", timeoutMs: 5000, log });
   const surroundings = { client: client.with({ signal }), namespace, log };
@@ -71,7 +80,7 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
     const volume = new Volume(PATHS.volume, major, claim.metadata.uid);
     const programs = new Programs(() => volume.major, await borrowLibraries());
     const tools = { programs, files: new ConfigFiles(PATHS.sockets), volume, clock };
-    const onLine = (line: string): void => void process.stderr.write(`${line}\n`);
+    const onLine = relayLog("postgres", clock);
     const server = new Server({ ...tools, onLine, onExit: bell.ring });
     const backrest = { ...tools, program: BACKREST.program, signal };
     const archivist = new Archivist({
@@ -79,13 +88,30 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
       folder: BACKREST.own,
       sockets: PATHS.sockets,
       dataDir: () => volume.dataDir,
-      order: () => reporter.annotation(ORDER_ANNOTATION),
+      order: () => reporter.pod?.metadata.annotations?.[ORDER_ANNOTATION],
     });
+    backups = () => figuresOf(archivist.state, view.lease?.metadata.annotations?.[DRILLS_ANNOTATION]);
     const liveRecord = view.liveRecord.bind(view);
     const restorer =
       ordinalOf(name) === 0 ? new Restorer({ ...backrest, folder: BACKREST.source, liveRecord }) : undefined;
     const parts = { ...tools, namespace, server, archivist, signal };
-    member = new Member({ identity, parts, view, restorer, bell, log, onReport: (report) => reporter.set(report) });
+    const copilot = new Copilot({
+      ...podDesk(surroundings.client, () => reporter.pod),
+      root: PATHS.volume,
+      clock,
+      log,
+    });
+    member = new Member({
+      identity,
+      parts,
+      view,
+      restorer,
+      bell,
+      log,
+      copilot,
+      onReport: (report) => reporter.set(report),
+    });
+    void copilot.run(member, signal);
     await member.run();
   };
 

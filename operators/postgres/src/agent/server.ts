@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { type Clock, messageOf, sleep } from "trimtab";
-import { defaultsOfMajor } from "../config/defaults.ts";
+import { defaultsOfMajor, preloadParameters } from "../config/defaults.ts";
 import { closedHba, openHba } from "../config/hba.ts";
 import { logParameters } from "../config/log.ts";
 import { mergeParameters, type Parameters, renderConf } from "../config/postgresql-conf.ts";
@@ -168,7 +168,13 @@ export class Server {
   #confFor({ plan, role }: Wanted, parameters: Parameters): Parameters {
     const { files, volume } = this.#options;
     const owners = mergeParameters(defaultsOfMajor(volume.major), plan.defaults, parameters);
-    return mergeParameters(owners, files.fixedParameters, logParameters(owners), role(owners));
+    return mergeParameters(
+      owners,
+      files.fixedParameters,
+      preloadParameters(owners),
+      logParameters(owners),
+      role(owners),
+    );
   }
 
   async #vetForStartup(wanted: Wanted): Promise<void> {

@@ -14,8 +14,10 @@ import { Affinity, ResourceRequirements, Toleration, TopologySpreadConstraint } 
 import { HBA_FILE_REFERENCE, HBA_LINE } from "../config/hba.ts";
 import { PARAMETER_NAME, RESERVED_PARAMETERS, RESERVED_PREFIXES } from "../config/reserved.ts";
 import { MEMBER_STATES } from "../protocol/report.ts";
+import { autopilotRules, autopilotSpec, autopilotStatus } from "./autopilot.ts";
 import { backupSpec, backupStatus, drillStatus } from "./backup.ts";
 import { catalogFields } from "./catalog.ts";
+import { monitoringSpec } from "./monitoring.ts";
 import { GROUP, MAX_REPLICAS } from "./names.ts";
 import { poolerSpec } from "./pooler.ts";
 import { restoreSpec, restoreStatus } from "./restore.ts";
@@ -134,6 +136,8 @@ const spec = z.object({
   serviceAccountAnnotations: boundedMap(z.string(), z.string().max(2048), 16)
     .optional()
     .describe("For the ServiceAccount of the database's pods, such as eks.amazonaws.com/role-arn."),
+  monitoring: monitoringSpec.optional().describe("Your own metrics, and what is made for Prometheus."),
+  autopilot: autopilotSpec.optional().describe("What the operator may adjust by itself, and within which bounds."),
   hibernate: z.boolean().default(false).describe("Stops every pod, and keeps the volumes."),
   maintenanceWindow: maintenanceWindow
     .optional()
@@ -191,6 +195,7 @@ const status = z.object({
   image: z.string().describe("The image in which that major last served. An upgrade takes the old programs from it."),
   systemId: z.string().describe("The database's identifier. A major upgrade and a restore each give a new one."),
   storageSize: quantity().describe("The size that every volume in use has reached."),
+  autopilot: autopilotStatus.describe("What the autopilot has found and chosen."),
   request: z
     .object({ id: z.string(), accepted: z.boolean(), message: z.string() })
     .describe("The answer to the last switchover or promotion that was asked for."),
@@ -223,10 +228,11 @@ export const PostgresCluster = defineKind({
       fieldPath: ".spec.version",
     },
     {
-      rule: "!has(oldSelf.status) || !has(oldSelf.status.storageSize) || self.spec.storageSize == oldSelf.spec.storageSize || quantity(string(self.spec.storageSize)).compareTo(quantity(string(oldSelf.status.storageSize))) >= 0",
+      rule: "!has(oldSelf.status) || !has(oldSelf.status.storageSize) || quantity(string(self.spec.storageSize)).compareTo(quantity(string(oldSelf.spec.storageSize))) >= 0 || quantity(string(self.spec.storageSize)).compareTo(quantity(string(oldSelf.status.storageSize))) >= 0",
       message: "volumes cannot shrink: write at least the size in status.storageSize",
       fieldPath: ".spec.storageSize",
     },
+    ...autopilotRules,
   ],
   columns: {
     Replicas: "spec.replicas",

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type Clock, messageOf, sleep } from "trimtab";
 import type { Postmaster } from "../agent/postmaster.ts";
 import { type BackupOrder, type Progress, parseOrder, type Taken } from "../protocol/backup.ts";
+import { readable } from "../protocol/stored.ts";
 import { formatLsn } from "../protocol/wal.ts";
 import type { Backrest } from "./backrest.ts";
 import { ORDER_NOTE, type StoredBackup, TYPE_FLAGS } from "./inventory.ts";
@@ -39,7 +40,7 @@ export class Taker {
 
   /** Begins a new order, and gives up one that has been withdrawn. */
   follow(text: string | undefined): Progress | undefined {
-    const order = readable(text);
+    const order = readable(text, parseOrder);
     if (this.#task && order?.id === this.#task.order.id) this.#task.order = order;
     else {
       this.#task?.withdrawn.abort();
@@ -116,14 +117,5 @@ export class Taker {
       signal.removeEventListener("abort", close);
       close();
     }
-  }
-}
-
-/** An annotation that was spoilt by hand is no order, and the controller writes it again. */
-function readable(text: string | undefined): BackupOrder | undefined {
-  try {
-    return text === undefined ? undefined : parseOrder(text);
-  } catch {
-    return undefined;
   }
 }

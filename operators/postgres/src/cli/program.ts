@@ -4,6 +4,8 @@ import { messageOf } from "trimtab";
 import { parseNamespace, parseText } from "./arguments.ts";
 import { registerBackup } from "./backup.ts";
 import { registerBackups } from "./backups.ts";
+import { registerConvert } from "./convert.ts";
+import { registerDashboard } from "./dashboard.ts";
 import { registerDrill } from "./drill.ts";
 import { registerHibernate } from "./hibernate.ts";
 import { PassedExit } from "./kubectl.ts";
@@ -14,10 +16,13 @@ import { registerRestore } from "./restore.ts";
 import { registerStatus } from "./status.ts";
 import { registerSwitchover } from "./switchover.ts";
 import { plain, type Terminal } from "./terminal.ts";
+import { registerTop } from "./top.ts";
 
 const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [
   registerStatus,
   registerPsql,
+  registerTop,
+  registerDashboard,
   registerSwitchover,
   registerRestart,
   registerHibernate,
@@ -26,6 +31,7 @@ const COMMANDS: readonly ((program: Command, terminal: Terminal) => void)[] = [
   registerBackups,
   registerRestore,
   registerDrill,
+  registerConvert,
 ];
 
 /**

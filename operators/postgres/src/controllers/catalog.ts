@@ -9,6 +9,7 @@ import { CATALOG_KEY, decodeSecret } from "../protocol/credentials.ts";
 import { QUERY_ROLE } from "../protocol/queries.ts";
 import type { Problem } from "../protocol/report.ts";
 import { formatKeyrings, KEYRINGS_KEY, type Keyring, otherSide, parseKeyrings } from "../protocol/rotation.ts";
+import { readable } from "../protocol/stored.ts";
 import { readSeats } from "./members.ts";
 import { applyRoleSecret, deleteRoleSecret, referencedPassword, roleSecretName } from "./role-secrets.ts";
 
@@ -110,13 +111,4 @@ async function isTakenIn(cluster: Cluster, internal: Live<typeof Secret>, role: 
       report?.revision?.endsWith(`/${internal.metadata.resourceVersion}`) &&
       report.catalog?.settledRoles?.includes(role),
   );
-}
-
-/** What was spoilt by hand counts as lost, and is made again from the spec and the roles' Secrets. */
-function readable<Value>(text: string | undefined, parse: (text: string) => Value): Value | undefined {
-  try {
-    return text === undefined ? undefined : parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -17,6 +17,7 @@ import {
 import { CLUSTER_LABEL, ordinalOf } from "../api/names.ts";
 import { PostgresBackup } from "../api/postgres-backup.ts";
 import { PostgresCluster } from "../api/postgres-cluster.ts";
+import { steer } from "../autopilot/steer.ts";
 import { namedMembers } from "../protocol/record.ts";
 import { revisionOf } from "../protocol/report.ts";
 import { applyAccess } from "./access.ts";
@@ -29,6 +30,7 @@ import { tendDrill } from "./drill.ts";
 import { selectorFor } from "./labels.ts";
 import { takeLastBackup } from "./last-backup.ts";
 import { readSeats } from "./members.ts";
+import { applyMonitoring, MONITORING_KINDS } from "./monitoring.ts";
 import { configMapFor, planFor } from "./plan.ts";
 import { applyPooler } from "./pooler.ts";
 import { ensureRecord } from "./record.ts";
@@ -60,14 +62,16 @@ export const postgresClusters = defineController(PostgresCluster, {
     PersistentVolumeClaim,
     Job,
     PostgresBackup,
+    ...MONITORING_KINDS,
   ],
   reads: [Secret, PostgresBackup],
   writes: [{ kind: Pod, selector: CLUSTER_LABEL }, PersistentVolumeClaim],
 
-  async reconcile(cluster, ctx) {
-    const { spec } = cluster;
+  async reconcile(declared, ctx) {
     const agentImage = ownImage();
-    const seats = await readSeats(cluster, ctx);
+    const seats = await readSeats(declared, ctx);
+    const cluster = await steer(declared, seats, ctx);
+    const { spec } = cluster;
     const podsFor = (members: readonly string[]): number =>
       Math.max(spec.replicas, ...members.map((name) => ordinalOf(name) + 1));
     const running = podsFor(seats.filter(({ pod }) => pod).map(({ name }) => name));
@@ -97,6 +101,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     const statefulSet = await applyWorkload(cluster, { replicas: pods, agentImage, old }, ctx);
     const offer = { image: agentImage, inWindow: window.open, credentials: secrets.credentials };
     const pooling = await applyPooler(cluster, offer, ctx);
+    await applyMonitoring(cluster, ctx);
 
     const revision = revisionOf(configMap, secrets.internal);
     const {

@@ -25,6 +25,7 @@ export function planFor(cluster: Cluster, status: StatusDraft<typeof PostgresClu
     continueAlone: spec.replication.whenAlone === "Continue",
     defaults: spec.backup ? { ...defaults, archive_timeout: "60s" } : defaults,
     parameters: mergeParameters(Object.fromEntries(parameters)),
+    queries: spec.monitoring?.queries,
     hba: spec.hba ?? [],
     acceptCollation: spec.acceptCollation,
     backup: backupPlanFor(cluster, status.backup?.archive),

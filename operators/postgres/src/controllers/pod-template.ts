@@ -16,7 +16,7 @@ import {
 import { PATHS, programsOf, TOOLS } from "../api/paths.ts";
 import type { Cluster } from "../api/postgres-cluster.ts";
 import { majorOf, stockImage } from "../api/versions.ts";
-import { confined, probe } from "./containers.ts";
+import { confined, DEFAULT_RESOURCES, probe } from "./containers.ts";
 import { labelsFor, selectorFor } from "./labels.ts";
 import { mountOf } from "./repository.ts";
 
@@ -52,7 +52,7 @@ export function podTemplateFor(
 ): NonNullable<Intent<typeof StatefulSet>["spec"]>["template"] {
   const { spec } = cluster;
   const labelSelector = { matchLabels: selectorFor(cluster) };
-  const resources = spec.resources ?? { requests: { cpu: "100m", memory: "256Mi" } };
+  const resources = spec.resources ?? DEFAULT_RESOURCES;
   const tools = { name: "tools", mountPath: PATHS.tools, readOnly: true };
   const keeper = old && {
     name: "keep-programs",

@@ -1,6 +1,7 @@
 import { z } from "trimtab";
 import type { Parameters } from "../config/postgresql-conf.ts";
 import { type BackupPlan, backupPlanSchema } from "./backup.ts";
+import { type OwnersQuery, queriesSchema } from "./queries.ts";
 import { parseStored } from "./stored.ts";
 
 /** What the controller asks of the agents: the part of the spec that needs no new pod. */
@@ -14,6 +15,7 @@ export interface Plan {
   readonly continueAlone: boolean;
   readonly defaults: Parameters;
   readonly parameters: Parameters;
+  readonly queries?: readonly OwnersQuery[] | undefined;
   readonly hba: readonly string[];
   readonly acceptCollation?: string | undefined;
   readonly backup?: BackupPlan | undefined;
@@ -34,6 +36,7 @@ const planSchema: z.ZodType<Plan> = z.object({
   continueAlone: z.boolean(),
   defaults: parametersSchema,
   parameters: parametersSchema,
+  queries: queriesSchema.optional(),
   hba: z.array(z.string()),
   acceptCollation: z.string().optional(),
   backup: backupPlanSchema.optional(),

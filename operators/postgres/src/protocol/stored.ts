@@ -20,3 +20,12 @@ export function parseStored<Stored extends { format: number }>(
   }
   throw new Error(`${what} is damaged at ${issues.map((issue) => issue.path.join(".") || "its top").join(", ")}`);
 }
+
+/** Text that was spoilt by hand counts as absent, where the controller writes it again. */
+export function readable<Value>(text: string | undefined, parse: (text: string) => Value): Value | undefined {
+  try {
+    return text === undefined ? undefined : parse(text);
+  } catch {
+    return undefined;
+  }
+}
