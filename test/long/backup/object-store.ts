@@ -10,7 +10,7 @@ const MINIO: CondaPackages = { title: "MinIO", specs: ["minio-server==2025.01.20
 const IMAGE: string = "localhost/minio:test";
 const BUCKET: string = "backups";
 const PORT: number = 9000;
-export const STORE_SECRET: string = "object-store";
+const STORE_SECRET: string = "object-store";
 
 /** MinIO with one bucket, in a namespace beside that of its clients, which gets a Secret with all that they need. */
 export class ObjectStore {
