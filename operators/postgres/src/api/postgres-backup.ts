@@ -43,3 +43,8 @@ export type Backup = Live<typeof PostgresBackup>;
 export function isFinished({ status }: Backup): boolean {
   return status?.phase === "Succeeded" || status?.phase === "Failed";
 }
+
+/** Whether an agent has yet to do its part. After that, only the storage works on a snapshot. */
+export function isWithAgent(backup: Backup): boolean {
+  return !isFinished(backup) && backup.status?.backupLabel === undefined;
+}

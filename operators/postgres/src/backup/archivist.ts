@@ -1,6 +1,7 @@
 import type { Clock } from "trimtab";
 import type { Postmaster } from "../agent/postmaster.ts";
 import type { Turn } from "../agent/role.ts";
+import { historyFile } from "../agent/timelines.ts";
 import { POSTGRES_PORT, SUPERUSER } from "../api/names.ts";
 import { backupOptions } from "../config/pgbackrest.ts";
 import type { Parameters } from "../config/postgresql-conf.ts";
@@ -66,7 +67,10 @@ export class Archivist {
     if (!repository) return by("");
     this.#pushing = true;
     // Its errors quote the object store's answers, which are not for the log.
-    return by(`${this.#backrest.commandFor(archive)} archive-push %p 2>${this.#backrest.path("push.err")}`);
+    const push = `${this.#backrest.commandFor(archive)} archive-push %p 2>${this.#backrest.path("push.err")}`;
+    // Code 45 says that the archive has other bytes under that name. For an earlier timeline those are its writer's own.
+    const own = historyFile(mode.term).slice(0, 8);
+    return by(`${push} || { code=$?; case $code/%f in 45/${own}*) exit 45;; 45/*) ;; *) exit $code;; esac; }`);
   }
 
   /** Where the WAL begins that a primary has yet to archive. Its standbys must keep that. */
@@ -85,9 +89,8 @@ export class Archivist {
     const place = { archive, timeline: record.term, dataDir: dataDir() };
     this.#shift ??= new Shift({ key, ...place, server, backrest: this.#backrest, clock });
     const shift = this.#shift;
-    const state = await shift.look(this.#pushing ? order() : undefined);
-    if (state.open) this.#reached = archive;
-    this.#state = { ...state, open: state.open && this.#pushing };
+    this.#state = await shift.look(this.#pushing, order());
+    if (shift.reached) this.#reached = archive;
     return this.#state;
   }
 

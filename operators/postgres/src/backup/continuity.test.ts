@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEGMENT_BYTES, segmentName } from "../protocol/wal.ts";
-import { OutOfRange, routeTo, windowOf } from "./continuity.ts";
+import { isSuperseded, OutOfRange, routeTo, windowOf } from "./continuity.ts";
 
 const at = (segment: number, offset = 0) => BigInt(segment) * SEGMENT_BYTES + BigInt(offset);
 const name = (timeline: number, segment: number) => segmentName(timeline, at(segment), SEGMENT_BYTES);
@@ -69,4 +69,18 @@ test("the window begins at the oldest backup after the last gap, also across 4 G
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("a position that the database reached only long after the request is refused", () => {
+  expect(routeTo({ lsn: "0/8000100", asked: minute(0) }, backups, failedOver).base.label).toBe("b7");
+  expect(() => routeTo({ lsn: "0/8000100", asked: minute(-3) }, backups, failedOver)).toThrow(
+    "long after it was asked for",
+  );
+});
+
+test("WAL of another archive supersedes a backup only if it lies between that and the target", () => {
+  const other = { timeline: 1, forks: [], segments: new Map(stored(1, 5)) };
+  expect(isSuperseded(backup(2), {}, other)).toBe(true);
+  expect(isSuperseded(backup(6), {}, other)).toBe(false);
+  expect(isSuperseded(backup(2), { time: "2026-05-28T12:04:00Z" }, other)).toBe(false);
 });

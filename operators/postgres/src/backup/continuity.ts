@@ -83,6 +83,9 @@ export interface Route<B extends Base> {
 /** No base of the archive lies before the target, so another archive may be the one that is meant. */
 export class OutOfRange extends Error {}
 
+/** How long WAL that has been written may take to reach the archive. */
+const ARRIVAL_MS = 600_000;
+
 /** The way to a target, from the newest base before it. Throws, with the cause, if there is none. */
 export function routeTo<B extends Base>(target: Target, bases: readonly B[], wal: Wal): Route<B> {
   if (target.backup !== undefined) {
@@ -103,6 +106,12 @@ export function routeTo<B extends Base>(target: Target, bases: readonly B[], wal
     const earliest = time === undefined ? formatLsn(oldest.stop) : oldest.finished.toISOString();
     throw new OutOfRange(`${wanted} is before the earliest point that can be restored, ${earliest}`);
   }
+  // A mistyped position would otherwise strike when the database has got there.
+  if (lsn !== undefined && (wal.segments.get(segmentAt(lsn, wal)) ?? 0) > (target.asked ?? Infinity) + ARRIVAL_MS) {
+    throw new Error(
+      `${wanted} reached the archive long after it was asked for. If it is right, remove spec.restore and ask again`,
+    );
+  }
   const { end, storedAt, missing } = reachIn(wal)(base);
   const reached = time !== undefined ? time < storedAt + 1000 : lsn !== undefined ? lsn < end : !missing;
   if (reached && end >= base.stop) return { base, timeline: wal.timeline, end: lsn ?? end };
@@ -113,4 +122,12 @@ export function routeTo<B extends Base>(target: Target, bases: readonly B[], wal
   }
   const latest = time === undefined ? formatLsn(end) : `about ${new Date(storedAt).toISOString()}`;
   throw new Error(`${wanted ?? base.label} is after the end of the archived WAL, ${latest}`);
+}
+
+/** Whether another archive was written to between a base and the target, and so had the cluster's data by then. */
+export function isSuperseded({ finished }: Base, target: Target, other: Wal): boolean {
+  const until = target.time === undefined ? Infinity : instantOf(target.time);
+  return (
+    target.backup === undefined && [...other.segments.values()].some((at) => at > finished.getTime() && at < until)
+  );
 }

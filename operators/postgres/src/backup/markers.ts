@@ -1,10 +1,11 @@
 // PostgreSQL marks each full WAL file `.ready` until it has been archived, and `.done` afterwards.
 import { existsSync } from "node:fs";
-import { readdir, readFile, rename, stat } from "node:fs/promises";
+import { readdir, readFile, rename, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { syncFolder } from "../agent/durable.ts";
 import { historyFile } from "../agent/timelines.ts";
 import { isOnHistory, type Position, parseForks, SEGMENT_BYTES, segmentStart } from "../protocol/wal.ts";
+import { completePadding } from "./padding.ts";
 
 const statusFolder = (dataDir: string): string => join(dataDir, "pg_wal", "archive_status");
 const timelineOf = (segment: string): number => Number.parseInt(segment.slice(0, 8), 16);
@@ -46,12 +47,17 @@ export async function backlogOf(dataDir: string, timeline: number): Promise<Back
 export async function reopenSegments(dataDir: string, end: Position): Promise<void> {
   const history = join(dataDir, "pg_wal", historyFile(end.term));
   const forks = [...parseForks(existsSync(history) ? await readFile(history, "utf8") : ""), end];
-  for (const segment of (await marked(dataDir)).done) {
+  const { ready, done } = await marked(dataDir);
+  for (const segment of (await readdir(join(dataDir, "pg_wal"))).filter((name) => /^[0-9A-F]{24}$/.test(name))) {
     const last = { term: timelineOf(segment), lsn: segmentStart(segment, SEGMENT_BYTES) + SEGMENT_BYTES };
-    if (!isOnHistory(last, Number.NaN, forks)) continue;
+    if (ready.includes(segment) || !isOnHistory(last, Number.NaN, forks)) continue;
     const marker = join(statusFolder(dataDir), segment);
-    // A restartpoint may just have removed it, with a segment that nobody needs.
-    await rename(`${marker}.done`, `${marker}.ready`).catch((error: NodeJS.ErrnoException) => {
+    const reopen = async (): Promise<void> => {
+      if (done.includes(segment)) await rename(`${marker}.done`, `${marker}.ready`);
+      else if (await completePadding(join(dataDir, "pg_wal", segment))) await writeFile(`${marker}.ready`, "");
+    };
+    // A restartpoint may just have removed a segment that nobody needs.
+    await reopen().catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "ENOENT") throw error;
     });
   }

@@ -6,7 +6,7 @@ import type { Parameters } from "../config/postgresql-conf.ts";
 import { ARCHIVE_NAME, type Target } from "../protocol/restore.ts";
 import { SEGMENT_BYTES, segmentStart } from "../protocol/wal.ts";
 import type { Backrest } from "./backrest.ts";
-import { type Base, OutOfRange, type Route, routeTo } from "./continuity.ts";
+import { type Base, isSuperseded, OutOfRange, type Route, routeTo } from "./continuity.ts";
 import { causeIn, type StoredBackup } from "./inventory.ts";
 import { type Workshop, withScratchServer } from "./scratch-server.ts";
 
@@ -35,14 +35,25 @@ export async function findCourse(
   // To pass over one could silently restore older data.
   if (unreadable)
     throw new Error(`${ARCHIVE_NAME.test(unreadable.name) ? `archive ${unreadable.name}: ` : ""}${unreadable.problem}`);
-  const archives = all.filter(({ name, backups }) => ARCHIVE_NAME.test(name) && backups.length > 0);
+  const ours = all.filter(({ name }) => ARCHIVE_NAME.test(name));
+  const archives = ours.filter(({ backups }) => backups.length > 0);
   archives.sort((a, b) => Number(b.backups.at(-1)?.finished) - Number(a.backups.at(-1)?.finished));
+  if (target.lsn !== undefined && archives.length > 1) {
+    throw new Error(
+      `a position means something else in each of the archives ${archives.map(({ name }) => name).join(", ")}. Name one`,
+    );
+  }
   let refusal = `the repository has no backup ${target.archive ? `in archive ${target.archive}` : "of that cluster"}`;
   for (const { name, backups, major: found } of archives) {
     try {
       const route = routeTo(target, backups, await backrest.wal(name, signal));
-      if (found === major) return { ...route, archive: name };
-      throw new Error(`archive ${name} is of PostgreSQL ${found}. Restore it into a new cluster of that version`);
+      if (found !== major)
+        throw new Error(`archive ${name} is of PostgreSQL ${found}. Restore it into a new cluster of that version`);
+      for (const { name: other } of ours.filter((each) => each.backups.length === 0)) {
+        if (!isSuperseded(route.base, target, await backrest.wal(other, signal))) continue;
+        throw new Error(`archive ${other} has later WAL, and no backup. To restore older data, name archive ${name}`);
+      }
+      return { ...route, archive: name };
     } catch (error) {
       if (!(error instanceof OutOfRange)) throw error;
       refusal = error.message;
@@ -95,7 +106,7 @@ export async function replay<T>(
     return await withScratchServer(recovery, { dataDir, parameters, onLine }, (server) => {
       // Without a target, PostgreSQL also takes a damaged or vanished file for the end.
       const isLatest = (target.backup ?? target.time ?? target.lsn) === undefined;
-      if (isLatest && reached > 0n && reached < end) throw new Error("replay has stopped short of the archive's end");
+      if (isLatest && reached < end) throw new Error("replay has stopped short of the archive's end");
       return work(server);
     });
   } catch (error) {

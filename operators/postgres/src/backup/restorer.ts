@@ -67,16 +67,17 @@ export class Restorer {
         const names = await this.#sweep(order?.id);
         if (!order) return;
         const done = join(volume.restoreDir, order.id);
+        let source: string | undefined;
         if (!names.includes(order.id)) {
           if (failure === undefined) say({ message: "Looking for the data" });
           await mkdir(volume.restoreDir, { recursive: true });
           const workshop = { programs, folder: join(folder, "server"), clock, signal, backrest: this.#backrest };
           const onProgress = (message: string): void => say({ message });
-          await restoreInto({ ...workshop, dataDir: `${done}.part`, parameters, onProgress }, order, volume);
+          source = await restoreInto({ ...workshop, dataDir: `${done}.part`, parameters, onProgress }, order, volume);
           await renameDurably(`${done}.part`, done);
         }
         failure = undefined;
-        return say({ message: "The data is restored", system: (await dataIn(done)).system });
+        return say({ message: "The data is restored", system: (await dataIn(done)).system, source });
       } catch (error) {
         failure = messageOf(error);
         say({});

@@ -39,8 +39,12 @@ export class Shift {
   readonly #taker: Taker;
   #open: boolean = false;
   #survey: ArchiveState["survey"];
+  /** How many surveys have begun, and the number of the one that stands. */
   #surveys: number = 0;
-  #until: { readonly time: number; readonly setAt: number } | undefined;
+  #surveyed: number = 0;
+  #openedAt: number | undefined;
+  #workedAt: number = 0;
+  #until: { readonly time: number; readonly setAt: number; readonly afterSurvey: number } | undefined;
   #unreachable: string | undefined;
   #pushFailure: string | undefined;
   #failures: number = 0;
@@ -54,31 +58,49 @@ export class Shift {
     this.#taker = new Taker({ ...options, signal: this.#ending.signal, survey: () => this.#takeStock() });
   }
 
+  get reached(): boolean {
+    return this.#open;
+  }
+
   end(): void {
     this.#ending.abort();
   }
 
   /** Starts what is due, and waits for none of it. */
-  async look(order: string | undefined): Promise<ArchiveState> {
+  async look(pushing: boolean, order: string | undefined): Promise<ArchiveState> {
     const { archive, timeline, dataDir, clock } = this.#options;
     const backlog = await backlogOf(dataDir, timeline);
     const now = clock.monotonic();
-    if (backlog.archivedUntil !== undefined && now - (this.#until?.setAt ?? -Infinity) >= UNTIL_STEP_MS) {
-      // A gap that a failover has left shows only once this timeline's first segment lies behind it.
-      if (!this.#until && this.#open) this.#dueAt = now;
-      const time = Math.floor((backlog.archivedUntil - MARGIN_MS) / 1000) * 1000;
-      if (time !== this.#until?.time) this.#until = { time, setAt: now };
-    }
+    const open = this.#open && pushing;
+    if (open) this.#openedAt ??= clock.now();
+    this.#noteEnd(backlog.archivedUntil);
+    const failure = await this.#archiverProblem(backlog);
+    // The archive may have been removed.
+    if (failure && now - this.#workedAt >= RETRY.capMs) this.#dueAt = now;
     if (!this.#busy && now >= this.#dueAt) void this.#work();
-    const problem = (await this.#archiverProblem(backlog)) ?? this.#unreachable;
+    const problem = failure ?? this.#unreachable;
+    const until = this.#surveyed > (this.#until?.afterSurvey ?? Infinity) ? this.#until?.time : undefined;
     return {
       archive,
-      open: this.#open,
+      open,
       problem,
       survey: this.#survey,
-      until: this.#until && new Date(this.#until.time).toISOString(),
-      order: this.#taker.follow(this.#open ? order : undefined),
+      until: until === undefined ? undefined : new Date(until).toISOString(),
+      order: this.#taker.follow(open ? order : undefined),
     };
+  }
+
+  /** Earlier segments may have been thrown away. A gap that they leave shows only in a survey after a later one. */
+  #noteEnd(writtenAt: number | undefined): void {
+    const now = this.#options.clock.monotonic();
+    if (writtenAt === undefined || writtenAt <= (this.#openedAt ?? Infinity)) return;
+    const time = Math.floor((writtenAt - MARGIN_MS) / 1000) * 1000;
+    if (!this.#until) {
+      this.#dueAt = now;
+      this.#until = { time, setAt: now, afterSurvey: this.#surveys };
+    } else if (time !== this.#until.time && now - this.#until.setAt >= UNTIL_STEP_MS) {
+      this.#until = { ...this.#until, time, setAt: now };
+    }
   }
 
   async #archiverProblem({ since }: Backlog): Promise<string | undefined> {
@@ -101,25 +123,26 @@ export class Shift {
     try {
       if (!this.#open) await this.#openArchive();
       await this.#takeStock();
+      // This wakes an archiver that has failed, which would otherwise sleep for a minute.
+      this.#options.server.reload();
       this.#unreachable = undefined;
       this.#failures = 0;
     } catch (error) {
       this.#unreachable = messageOf(error);
       this.#dueAt = clock.monotonic() + backoffMs(RETRY, ++this.#failures);
     }
+    this.#workedAt = clock.monotonic();
     this.#busy = false;
   }
 
   async #openArchive(): Promise<void> {
-    const { archive, timeline, dataDir, server, backrest } = this.#options;
+    const { archive, timeline, dataDir, backrest } = this.#options;
     const run = (...args: string[]): Promise<string> =>
       backrest.run([`--stanza=${archive}`, ...args], this.#ending.signal);
     await run("stanza-create");
     // A restore follows the highest timeline that has a history here, and this one's may be older than the archive.
     if (timeline > 1) await run("archive-push", join(dataDir, "pg_wal", historyFile(timeline)));
     this.#open = true;
-    // This wakes an archiver that has failed, which would otherwise sleep for a minute.
-    server.reload();
   }
 
   async #takeStock(): Promise<readonly StoredBackup[]> {
@@ -135,7 +158,8 @@ export class Shift {
     const { backups } = found;
     const { first, missing } = windowOf(backups, await backrest.wal(archive, signal));
     const last = backups.at(-1);
-    if (number === this.#surveys || !this.#survey) {
+    if (number > this.#surveyed) {
+      this.#surveyed = number;
       this.#survey = {
         from: first?.finished.toISOString(),
         oldest: backups[0]?.started.toISOString(),

@@ -1,7 +1,7 @@
 import { type Context, defineController, type Live, TerminalError, type Waiting } from "trimtab";
 import { Pod } from "trimtab/kinds";
 import { CLUSTER_LABEL, claimName, GROUP, ORDER_ANNOTATION } from "../api/names.ts";
-import { type Backup, isFinished, PostgresBackup } from "../api/postgres-backup.ts";
+import { type Backup, isFinished, isWithAgent, PostgresBackup } from "../api/postgres-backup.ts";
 import { type Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { VolumeSnapshot } from "../api/volume-snapshot.ts";
 import type { BackupOrder, Progress } from "../protocol/backup.ts";
@@ -13,6 +13,7 @@ type Ctx = Context<
 >;
 
 const MOST_ATTEMPTS = 3;
+const READY_WITHIN_MS = 86_400_000;
 /** On a VolumeSnapshot: the `hold` of the report that it was made under. */
 const HOLD_ANNOTATION: string = `${GROUP}/hold`;
 
@@ -26,7 +27,7 @@ export const postgresBackups = defineController(PostgresBackup, {
     const { status } = ctx;
     status.phase ??= "Pending";
     if (!isFinished(backup)) {
-      const waiting = status.backupLabel === undefined ? await take(backup, ctx) : await awaitSnapshot(backup, ctx);
+      const waiting = isWithAgent(backup) ? await take(backup, ctx) : await awaitSnapshot(backup, ctx);
       if (waiting) return waiting;
     }
     if (status.phase === "Failed") throw new TerminalError("BackupFailed", status.failure ?? "");
@@ -59,7 +60,6 @@ async function take(backup: Backup, ctx: Ctx): Promise<Waiting | undefined> {
     const attempts = (status.attempts ?? 0) + 1;
     if (attempts > (type === "Snapshot" ? 1 : MOST_ATTEMPTS))
       return fail(backup, "the primary changed while it ran", ctx);
-    await withdraw(backup, ctx);
     const { name: member, uid: podUid } = pod.metadata;
     Object.assign(status, { phase: "Running", member, podUid, attempts, archive: archive.archive, percent: undefined });
     await ctx.saveStatus();
@@ -70,14 +70,13 @@ async function take(backup: Backup, ctx: Ctx): Promise<Waiting | undefined> {
   if (progress?.state === "Failed") return fail(backup, progress.message, ctx);
   if (progress?.state === "Succeeded") {
     Object.assign(status, progress.taken, { percent: undefined }, type !== "Snapshot" && { phase: "Succeeded" });
-    await ctx.saveStatus();
-    await withdraw(backup, ctx);
     return type === "Snapshot" ? awaitSnapshot(backup, ctx) : undefined;
   }
   const snapshot = type === "Snapshot" ? await snapshotFor(backup, cluster, progress, ctx) : undefined;
   const snapshotDuring = snapshot?.status?.creationTime ? snapshot.metadata.annotations?.[HOLD_ANNOTATION] : undefined;
   const text = JSON.stringify({ format: 1, id, type, snapshotDuring } satisfies BackupOrder);
-  if (pod.metadata.annotations?.[ORDER_ANNOTATION] !== text) await annotate(pod, text, ctx);
+  if (pod.metadata.annotations?.[ORDER_ANNOTATION] !== text)
+    await ctx.patch(Pod, pod, { merge: { metadata: { annotations: { [ORDER_ANNOTATION]: text } } } });
   if (progress?.state === "Running") status.percent = progress.percent;
   const objection = snapshot?.status?.error?.message;
   const doing =
@@ -85,12 +84,12 @@ async function take(backup: Backup, ctx: Ctx): Promise<Waiting | undefined> {
   return ctx.wait("Running", doing ?? `${status.member} is taking it`);
 }
 
-/** One that runs is never overtaken. A snapshot that only the storage still works on holds nothing up. */
+/** One that runs is never overtaken. */
 async function firstInLine({ spec, metadata }: Backup, ctx: Ctx): Promise<string> {
   const rank = ({ status, metadata }: Backup): string =>
     `${status?.phase === "Running" ? 0 : 1} ${metadata.creationTimestamp} ${metadata.name}`;
   const line = (await ctx.list(PostgresBackup)).filter(
-    (each) => each.spec.cluster === spec.cluster && !isFinished(each) && each.status?.backupLabel === undefined,
+    (each) => each.spec.cluster === spec.cluster && isWithAgent(each),
   );
   return line.sort((a, b) => (rank(a) < rank(b) ? -1 : 1))[0]?.metadata.name ?? metadata.name;
 }
@@ -115,6 +114,9 @@ async function awaitSnapshot(backup: Backup, ctx: Ctx): Promise<Waiting | undefi
   const snapshot = await ctx.get(VolumeSnapshot, backup.metadata.name);
   if (!snapshot) return fail(backup, "its VolumeSnapshot has been deleted", ctx);
   const { readyToUse, error } = snapshot.status ?? {};
+  if (!readyToUse && ctx.now().getTime() - Date.parse(ctx.status.finished ?? "") > READY_WITHIN_MS) {
+    return fail(backup, "the storage has not finished the snapshot in 24 hours", ctx);
+  }
   if (!readyToUse)
     return ctx.wait("Running", `The storage is finishing the snapshot${error?.message ? `: ${error.message}` : ""}`);
   ctx.status.phase = "Succeeded";
@@ -126,22 +128,6 @@ async function fail(backup: Backup, cause: string, ctx: Ctx): Promise<undefined>
   const failure = [cause, snapshot?.status?.error?.message].filter(Boolean).join(": ");
   Object.assign(ctx.status, { phase: "Failed", failure, finished: ctx.now().toISOString(), percent: undefined });
   await ctx.saveStatus();
-  await withdraw(backup, ctx);
   if (snapshot) await ctx.delete(VolumeSnapshot, snapshot);
   return undefined;
-}
-
-/** The pod may have the next backup's order already. */
-async function withdraw({ metadata }: Backup, ctx: Ctx): Promise<void> {
-  const pod = ctx.status.member === undefined ? undefined : await ctx.get(Pod, ctx.status.member);
-  if (pod?.metadata.annotations?.[ORDER_ANNOTATION]?.includes(metadata.uid)) await annotate(pod, null, ctx);
-}
-
-async function annotate(pod: Live<typeof Pod>, order: string | null, ctx: Ctx): Promise<void> {
-  await ctx.patch(
-    Pod,
-    pod,
-    { merge: { metadata: { annotations: { [ORDER_ANNOTATION]: order } } } },
-    { ifUnchanged: true },
-  );
 }

@@ -23,6 +23,7 @@ import { revisionOf } from "../protocol/report.ts";
 import { applyAccess } from "./access.ts";
 import { archiveStateOf, reportArchive } from "./archive.ts";
 import { assess } from "./assess.ts";
+import { clearOrders } from "./backup-orders.ts";
 import { scheduleBackups } from "./backup-schedule.ts";
 import { tendClaims } from "./claims.ts";
 import { deleteData } from "./deletion.ts";
@@ -88,7 +89,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     const growth = await growClaims(cluster, wanted, ctx);
     if (growth.reached) ctx.status.storageSize = spec.storageSize;
     const inUse = Boolean(record?.system ?? ctx.status.systemId);
-    const secrets = await applySecrets(cluster, { inUse, order: restore.order }, ctx);
+    const secrets = await applySecrets(cluster, { inUse, ...restore }, ctx);
     const archive = archiveStateOf(record, seats);
     reportArchive(cluster, { record, state: archive, unusable: secrets.unusable }, ctx);
     const plan = planFor(cluster, ctx.status);
@@ -125,6 +126,7 @@ export const postgresClusters = defineController(PostgresCluster, {
     ctx.requeueAt(secrets.renewal);
     ctx.condition("UpdatePending", held.length > 0 ? updatePending(held, window.opensNext) : undefined);
     if (held.length > 0 && window.opensNext) ctx.requeueAt(window.opensNext);
+    await clearOrders(seats, ctx);
     const badSchedules = [
       await scheduleBackups(cluster, archive, ctx),
       await tendDrill(cluster, { agentImage, ...plan }, ctx),

@@ -23,7 +23,8 @@ export async function takeLastBackup(cluster: Cluster, ctx: Ctx): Promise<Waitin
     return ctx.wait("LastBackupImpossible", `No server runs to take the last backup. ${WAY_OUT}`);
   }
   // No pass keeps the status up to date any more, and the backup goes to the pod that it names.
-  ctx.status.primary = seats.find(({ report }) => report?.state === "Serving" && report.archive)?.name;
+  const serving = seats.filter(({ report }) => report?.state === "Serving");
+  ctx.status.primary = serving.sort((a, b) => (b.report?.term ?? 0) - (a.report?.term ?? 0))[0]?.name;
 
   const backup = await askForBackup(cluster, "Full", "deletion", `last-${cluster.metadata.uid.slice(0, 8)}`, ctx).catch(
     (error: unknown) => {

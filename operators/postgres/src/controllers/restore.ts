@@ -25,6 +25,10 @@ export interface Restoring {
   /** As it is afterwards. */
   readonly record: ClusterRecord | undefined;
   readonly order?: RestoreOrder;
+  /** The id of the order that stands, even if it cannot be made again just now. Its work is then not thrown away. */
+  readonly standing?: string | undefined;
+  /** Where the data came from, in the pass that adopts it. */
+  readonly source?: string | undefined;
   /** The first pod would get an empty volume in place of the snapshot's. */
   readonly holdsPods?: boolean;
   readonly waiting?: Problem;
@@ -38,22 +42,27 @@ const SKEW_MS = 5000;
 export async function tendRestore(
   cluster: Cluster,
   record: ClusterRecord | undefined,
-  [first]: readonly Seat[],
+  seats: readonly Seat[],
   ctx: Ctx,
 ): Promise<Restoring> {
-  const spec = cluster.spec.restore;
+  const [spec, [first]] = [cluster.spec.restore, seats];
   if (!spec || !first) {
     ctx.status.restore = undefined;
     return { record };
   }
   const id = digestOf(spec);
-  const requested = ctx.status.restore?.id === id ? ctx.status.restore.requested : ctx.now().toISOString();
-  const outcome =
-    record && record.restore !== id ? await advance({ cluster, spec, id, requested, record, first }, ctx) : { record };
-  const done = outcome.record?.restore === id;
-  const message = done
-    ? "The data was restored"
-    : ((outcome.stalled ?? outcome.waiting)?.message ?? "It has not begun");
+  const before = ctx.status.restore?.id === id ? ctx.status.restore : undefined;
+  const requested = before?.requested ?? ctx.now().toISOString();
+  const asked = { cluster, spec, id, requested, first, orderId: `${id}-${Date.parse(requested)}` };
+  const serving = seats.some(({ name, ready }) => ready && name === record?.primary?.name);
+  let outcome: Restoring = { record, standing: record ? undefined : asked.orderId };
+  if (record && record.restore !== id) outcome = await advance({ ...asked, record, serving }, ctx);
+  const done = outcome.record ? outcome.record.restore === id : before?.done === true;
+  const ended = before?.done
+    ? before.message
+    : `The data was restored${outcome.source ? ` from ${outcome.source}` : ""}`;
+  const message = done ? ended : ((outcome.stalled ?? outcome.waiting)?.message ?? "It has not begun");
+  if (outcome.record !== record) ctx.event("Restored", `${message}, as system ${outcome.record?.system?.id}`);
   ctx.status.restore = { id, requested, done, message };
   const holdsPods = spec.snapshot !== undefined && !record?.system && !first.claim && !outcome.order;
   return { ...outcome, holdsPods };
@@ -71,22 +80,31 @@ interface Asked {
   readonly id: string;
   readonly requested: string;
   readonly record: ClusterRecord;
+  readonly orderId: string;
   readonly first: Seat;
+  /** Whether a primary takes clients. */
+  readonly serving: boolean;
 }
 
 async function advance(asked: Asked, ctx: Ctx): Promise<Restoring> {
-  const { cluster, id, record, first } = asked;
+  const { cluster, id, orderId, record, first, serving } = asked;
   const objection = objectionTo(asked);
   if (objection) return { record, stalled: objection };
   const order = await orderFor(asked, ctx).catch(secretProblem);
-  if ("reason" in order) return { record, stalled: order };
+  if ("reason" in order) return { record, standing: orderId, stalled: order };
   const waiting = (message: string): Restoring => ({ record, order, waiting: { reason: "Restoring", message } });
 
   const { name, report, pod } = first;
   const [incarnation, address] = [report?.incarnation, pod?.status?.podIP];
   if (!report) return { record, order };
-  if (report.restore?.id !== order.id || !incarnation || !address) return waiting(`${name} is about to begin`);
-  const { system, message, failure } = report.restore;
+  const hindered = `${name} cannot go on yet: ${report.problem?.message ?? "its pod is not ready"}`;
+  if (report.restore?.id !== order.id || !incarnation || !address) {
+    const isDamaged = report.problem?.reason === "Failing";
+    return waiting(
+      isDamaged ? `${hindered}. If its volume is damaged, delete its claim and its pod` : `${name} is about to begin`,
+    );
+  }
+  const { system, source, message, failure } = report.restore;
   if (!system) {
     if (message) return waiting(failure ? `${message}. An earlier try has failed: ${failure}` : message);
     const kept = record.system ? "The present data is untouched" : "No empty database is made";
@@ -98,11 +116,11 @@ async function advance(asked: Asked, ctx: Ctx): Promise<Restoring> {
   }
   if (record.upgrade || (record.primary && !record.system))
     return waiting("The restored data waits for another change to end");
+  // Its report may have outlived its node, and a database that serves is not stopped on the strength of that.
+  if ((serving && !first.ready) || report.problem?.reason === "ForeignData") return waiting(hindered);
   const next = adoptingRestore(id, system, { name, incarnation, address }, record);
   await swapRecord(cluster, next, ctx);
-  const replaced = record.system ? `, in place of ${record.system.id}` : "";
-  ctx.event("Restored", `The restored data is the database now, as system ${system.id}${replaced}`);
-  return { record: next };
+  return { record: next, source };
 }
 
 function objectionTo({ spec, requested, record: { system } }: Asked): Problem | undefined {
@@ -122,14 +140,17 @@ function objectionTo({ spec, requested, record: { system } }: Asked): Problem | 
   };
 }
 
-async function orderFor({ cluster, spec, id, requested, first }: Asked, ctx: Ctx): Promise<RestoreOrder | Problem> {
+async function orderFor(
+  { cluster, spec, orderId, requested, first }: Asked,
+  ctx: Ctx,
+): Promise<RestoreOrder | Problem> {
   const { archive, time, lsn, backup, server } = spec;
   const processes = cluster.spec.backup?.processes ?? 2;
   const order = {
     format: 1,
-    id: `${id}-${Date.parse(requested)}`,
+    id: orderId,
     processes,
-    target: { archive, time, lsn, backup },
+    target: { archive, time, lsn, backup, asked: Date.parse(requested) },
   } as const;
   if (server) {
     const { passwordSecret, caSecret, ...address } = server;

@@ -6,13 +6,15 @@ import { isUsablePassword } from "../config/scram.ts";
 import { type Credentials, decodeSecret, encodeSecret } from "../protocol/credentials.ts";
 import type { Problem } from "../protocol/report.ts";
 import { REPOSITORY_KEY } from "../protocol/repository.ts";
-import { RESTORE_KEY, type RestoreOrder } from "../protocol/restore.ts";
+import { parseRestoreOrder, RESTORE_KEY } from "../protocol/restore.ts";
+import { readable } from "../protocol/stored.ts";
 import { applyCatalog } from "./catalog.ts";
 import { hostsOf, newAuthority, renewalOf, type Tls, tlsFor } from "./certificates.ts";
 import type { Identity } from "./issue.ts";
 import { metadataFor } from "./labels.ts";
 import { loginValues, newPassword, unusablePassword } from "./login.ts";
 import { resolveRepository, secretProblem } from "./repository.ts";
+import type { Restoring } from "./restore.ts";
 
 type Ctx = Context<
   typeof PostgresCluster,
@@ -39,7 +41,7 @@ const RETAINED = { retain: true } as const;
  */
 export async function applySecrets(
   cluster: Cluster,
-  { inUse, order }: { readonly inUse: boolean; readonly order: RestoreOrder | undefined },
+  { inUse, order, standing }: Pick<Restoring, "order" | "standing"> & { readonly inUse: boolean },
   ctx: Ctx,
 ): Promise<Secrets> {
   const { name } = cluster.metadata;
@@ -92,13 +94,15 @@ export async function applySecrets(
   const resolved = backup && (await resolveRepository(backup.repository, cluster.metadata, ctx).catch(secretProblem));
   const unusable = resolved && "reason" in resolved ? resolved : undefined;
   const repository = unusable ? stored[REPOSITORY_KEY] : JSON.stringify(resolved);
+  const earlier = readable(stored[RESTORE_KEY], parseRestoreOrder);
+  const restore = order ? JSON.stringify(order) : earlier && earlier.id === standing ? stored[RESTORE_KEY] : undefined;
   const credentials: Credentials = {
     "app-password": usable ? asked : (last ?? newPassword()),
     "replicator-password": stored["replicator-password"] ?? newPassword(),
     ...tls,
     ...(await applyCatalog(cluster, internal, tls["ca.crt"], ctx)),
     ...(repository !== undefined && { [REPOSITORY_KEY]: repository }),
-    ...(order && { [RESTORE_KEY]: JSON.stringify(order) }),
+    ...(restore !== undefined && { [RESTORE_KEY]: restore }),
   };
   return {
     internal: await ctx.apply(Secret, secret(names.internal, credentials), RETAINED),

@@ -1,14 +1,6 @@
 // Restored data has a system id of its own, and replaces the database when the record names it.
 import { endOfTerm } from "./election.ts";
-import {
-  type ClusterRecord,
-  isSameMember,
-  type Leader,
-  NO_QUORUM,
-  quorumInForce,
-  revised,
-  type System,
-} from "./record.ts";
+import { type ClusterRecord, type Leader, NO_QUORUM, quorumInForce, revised, type System } from "./record.ts";
 import { type Action, type ActiveRecord, type Situation, waiting } from "./situation.ts";
 import { naming } from "./upgrade.ts";
 
@@ -24,12 +16,13 @@ export function adoptingRestore(id: string, system: System, holder: Leader, reco
   });
 }
 
-/** The others stop their servers, but keep the replaced data until a primary has been activated on the restored. */
+/** A member stops its server, but keeps the replaced data until it holds the restored, or a primary serves that. */
 export function keepReplaced({ self, server }: Situation, record: ActiveRecord): Action | undefined {
-  const replaced = self.data !== undefined && self.data.system.id !== record.system.id;
+  const { id, major } = record.system;
+  const replaced = self.data?.system.major === major && self.data.system.id !== id;
   const adopting =
     record.restore !== undefined && record.election && !record.upgrade && quorumInForce(record).count === 0;
-  if (server || !replaced || !adopting || isSameMember(self, record.primary)) return undefined;
+  if (server || !replaced || !adopting || self.restored?.some((each) => each.id === id)) return undefined;
   return waiting("Restoring", `it keeps its data until ${record.primary.name} serves the restored data`);
 }
 

@@ -52,6 +52,7 @@ test("restored data is used only once the record names it, and its holder alone 
   expect(adopted).toMatchObject({ term: 2, election: {}, system: restored, former: [system.id], quorums: [quorum(0)] });
   expect(step(active, 0, { restored: [restored] }).do).toBe("rest");
   expect(step(adopted, 0, { data: primaryData, restored: [restored] })).toEqual({ do: "discard", major: 16 });
+  expect(step(adopted, 0, { data: primaryData }).do).toBe("rest");
   expect(step(adopted, 0, { promised: adopted, restored: [restored] })).toEqual({ do: "adopt" });
 });
 

@@ -11,12 +11,14 @@ export const ZONED_TIME: RegExp = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})
 /** The key of the agents' Secret that holds the `RestoreOrder`, for as long as one stands. */
 export const RESTORE_KEY = "restore.json";
 
-/** With none of the last three, it is the end of the archive. */
+/** With no time, position or backup, it is the end of the archive. */
 const targetSchema = z.object({
   archive: z.string().regex(ARCHIVE_NAME).optional(),
   time: z.string().regex(ZONED_TIME).optional(),
   lsn: z.string().regex(LSN).optional(),
   backup: z.string().regex(BACKUP_LABEL).optional(),
+  /** When the owner asked for it, in milliseconds. */
+  asked: z.int().optional(),
 });
 
 const snapshotSchema = z.object({
@@ -55,6 +57,8 @@ export const restoreStateSchema = z.object({
   /** Why the last try has failed. */
   failure: z.string().optional(),
   system: systemSchema.optional(),
+  /** Where that data came from. */
+  source: z.string().optional(),
 });
 
 export type Target = z.output<typeof targetSchema>;
