@@ -28,7 +28,7 @@ await build({
   format: "esm",
   target: "node20.19",
   // The package has these at hand. The operator's other dependencies are not installed with it.
-  external: ["trimtab", "commander"],
+  external: ["trimtab", "commander", "yaml"],
   logLevel: "warning",
 });
 node(
