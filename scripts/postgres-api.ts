@@ -1,4 +1,3 @@
-import { PostgresBackup } from "../operators/postgres/src/api/postgres-backup.ts";
 import operator from "../operators/postgres/src/operator.ts";
 import * as shapes from "../src/kinds/generated/shapes.ts";
 import { crdFor } from "../src/schema/crd/index.ts";
@@ -13,6 +12,6 @@ change the descriptions in \`operators/postgres/src/api\`. A field with no defau
 starts with "Kubernetes" is the one of that name in a pod's spec, and \`kubectl explain\` lists its fields.`;
 
 export function postgresApiPage(): string {
-  const kinds = [...new Set([...operator.kinds, PostgresBackup])].filter(({ group }) => group === operator.group);
+  const kinds = operator.kinds;
   return `${INTRODUCTION}\n\n${describeCrds(kinds.map(crdFor), shapes)}\n`;
 }

@@ -22,7 +22,7 @@ test("the API server takes every converted spec, with all of its fields", async 
   for (const manifests of [ORIGINALS, ...fc.sample(mutants, { seed: 6, numRuns: 40 })]) {
     for (const { manifest } of convert(manifests).clusters) {
       const { spec } = await create(client, namespace, manifest.spec);
-      expect(spec).toMatchObject(manifest.spec);
+      expect(spec).toMatchObject(JSON.parse(JSON.stringify(manifest.spec)));
     }
   }
 });
