@@ -53,8 +53,7 @@ describe("storage", () => {
 
 test("WAL that a standby's slot holds is put down to that standby", () => {
   const slot = { name: "trimtab_t1_m2", active: false, heldMiB: 2000 };
-  const show = (at) => ({ reading: { slot: at === 0 ? slot : { ...slot, name: "trimtab_peers" } } });
-  expect(world({ wal: {} }, show).run(600).notices).toEqual([
+  expect(world({ wal: {} }, on(0, { reading: { slot } })).run(600).notices).toEqual([
     { type: "Warning", reason: "WalPilingUp", message: expect.stringContaining("on db-0, and db-2 is not connected") },
   ]);
 });

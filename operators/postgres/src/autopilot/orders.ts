@@ -3,7 +3,7 @@ import { GROUP } from "../api/names.ts";
 import { parseStored } from "../protocol/stored.ts";
 
 /** On a database pod, from the controller: its `Orders`. They are not in the plan, whose every change costs readiness. */
-export const ORDERS_ANNOTATION: string = `${GROUP}/autopilot`;
+export const AUTOPILOT_ANNOTATION: string = `${GROUP}/autopilot`;
 
 /** Each id is tried once, and only in this term. */
 const errand = { id: z.string().max(64), term: z.int() };

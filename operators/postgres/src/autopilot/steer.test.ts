@@ -5,7 +5,7 @@ import { expect, vi } from "vitest";
 import { REPORT_ANNOTATION } from "../api/names.ts";
 import { PostgresCluster } from "../api/postgres-cluster.ts";
 import operator from "../operator.ts";
-import { ORDERS_ANNOTATION } from "./orders.ts";
+import { AUTOPILOT_ANNOTATION } from "./orders.ts";
 import { READINGS_ANNOTATION } from "./readings.ts";
 
 vi.stubEnv("OPERATOR_IMAGE", "example.com/operator:test");
@@ -82,7 +82,7 @@ test("a grown volume outlasts a restart, a smaller spec and the loss of status",
   await client.patch(PostgresCluster, named("db"), { merge: { spec: { storageSize: "15Gi", autopilot: null } } });
   await until("nothing of it is left", async () => {
     const { annotations } = (await client.get(Pod, named("db-0"))).metadata;
-    return !annotations[ORDERS_ANNOTATION] && !(await status()).autopilot;
+    return !annotations[AUTOPILOT_ANNOTATION] && !(await status()).autopilot;
   });
   await reaches("40Gi");
 }, 120_000);

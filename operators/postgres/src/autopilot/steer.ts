@@ -8,7 +8,7 @@ import { type ClusterRecord, namedMembers, recordIn } from "../protocol/record.t
 import { ordersFor } from "./briefing.ts";
 import { decide, pictureOf, type Seen } from "./decide.ts";
 import { effectiveSpec } from "./effective.ts";
-import { ORDERS_ANNOTATION } from "./orders.ts";
+import { AUTOPILOT_ANNOTATION } from "./orders.ts";
 import { recoverChoices } from "./recovery.ts";
 import { serverIn } from "./servers.ts";
 
@@ -69,8 +69,8 @@ async function readRecord({ metadata }: Cluster, ctx: Ctx): Promise<ClusterRecor
 }
 
 async function brief({ pod }: Seat, orders: string | undefined, ctx: Ctx): Promise<void> {
-  if (!pod || pod.metadata.deletionTimestamp || pod.metadata.annotations?.[ORDERS_ANNOTATION] === orders) return;
-  await ctx.patch(Pod, pod, { merge: { metadata: { annotations: { [ORDERS_ANNOTATION]: orders ?? null } } } });
+  if (!pod || pod.metadata.deletionTimestamp || pod.metadata.annotations?.[AUTOPILOT_ANNOTATION] === orders) return;
+  await ctx.patch(Pod, pod, { merge: { metadata: { annotations: { [AUTOPILOT_ANNOTATION]: orders ?? null } } } });
 }
 
 /** The record stops naming a member only once the others hold all its commits. */

@@ -31,7 +31,8 @@ export const scaleReplicas: Action<"replicas"> = (picture, options, before) => {
       removed: options.deleteClaims ? last?.name : undefined,
     },
   };
-  if (added > 0 && last?.placeless && record && !namedMembers(record).includes(last.name)) {
+  // Without a primary, the pods may be missing by plan.
+  if (added > 0 && last?.placeless && primary?.healthy && record && !namedMembers(record).includes(last.name)) {
     const evidence = `${last.name} cannot start: ${last.placeless}`;
     return found({ ...removal, key: "placeless", evidence, waitMs: PLACEMENT_MS, corrective: true });
   }

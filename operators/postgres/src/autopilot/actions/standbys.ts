@@ -13,6 +13,8 @@ type Own = State<"standbys">;
 
 /** For the coarseness of the readings, and the WAL that arrives during a copy. */
 const COPY_MARGIN = 1.25;
+/** A nearly empty volume reads as empty. */
+const LEAST_COPY_MIB = 128;
 
 interface Fault {
   readonly key: string;
@@ -94,7 +96,7 @@ export function obstacleToCopy(server: Server, picture: Picture, options: Option
 }
 
 function copyMiB({ primary }: Picture): number {
-  return COPY_MARGIN * (primary?.disk?.usedMiB ?? 0);
+  return Math.max(LEAST_COPY_MIB, COPY_MARGIN * (primary?.disk?.usedMiB ?? 0));
 }
 
 function lagOf({ name }: Server, { primary, record }: Picture): { lagMiB: number; gainKiBps: number } | undefined {

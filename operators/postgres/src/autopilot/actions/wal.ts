@@ -1,5 +1,5 @@
 import { durationMs } from "trimtab";
-import { PEERS_SLOT, SLOT_PREFIX, slotName } from "../../protocol/slots.ts";
+import { SLOT_PREFIX, slotName } from "../../protocol/slots.ts";
 import { mebibytes, showMiB } from "../amounts.ts";
 import type { Action, Picture, Server } from "../picture.ts";
 
@@ -19,8 +19,7 @@ export const traceWal: Action<"wal"> = (picture, { threshold, window }) => {
 export function walHolders(server: Server, picture: Picture, thresholdMiB: number): Holder[] {
   const { slot, archiver } = server.reading ?? {};
   const holders: Holder[] = [];
-  // A standby's own slot only mirrors those of the primary.
-  if (slot && slot.heldMiB >= thresholdMiB && (server === picture.primary || slot.name !== PEERS_SLOT)) {
+  if (slot && slot.heldMiB >= thresholdMiB) {
     const standby = picture.standbys.find(({ name }) => slot.name === slotName(picture.record?.term ?? 0, name))?.name;
     const user = standby ?? (slot.name.startsWith(SLOT_PREFIX) ? "a standby" : undefined);
     const state = slot.active ? "is slow" : "is not connected";

@@ -1,7 +1,7 @@
 import type { Live } from "trimtab";
 import type { Client } from "trimtab/client";
 import { Pod } from "trimtab/kinds";
-import { ORDERS_ANNOTATION } from "../orders.ts";
+import { AUTOPILOT_ANNOTATION } from "../orders.ts";
 import { READINGS_ANNOTATION } from "../readings.ts";
 
 /** Where orders come in, and readings go out. */
@@ -14,7 +14,7 @@ export interface Desk {
 /** The annotations of the agent's own pod. */
 export function podDesk(client: Client, pod: () => Live<typeof Pod> | undefined): Desk {
   return {
-    orders: () => pod()?.metadata.annotations?.[ORDERS_ANNOTATION],
+    orders: () => pod()?.metadata.annotations?.[AUTOPILOT_ANNOTATION],
     published: () => pod()?.metadata.annotations?.[READINGS_ANNOTATION],
     async publish(readings) {
       const own = pod()?.metadata;

@@ -1,5 +1,6 @@
 import { statfs } from "node:fs/promises";
 import type { Postmaster } from "../../agent/postmaster.ts";
+import { PEERS_SLOT } from "../../protocol/slots.ts";
 
 export type Connector = Pick<Postmaster, "connect">;
 
@@ -25,6 +26,7 @@ export interface ServerSample {
   readonly checksumFailures: number;
   readonly connectionLimit: number;
   readonly checkpointSeconds: number;
+  /** Never the one in which a standby mirrors the primary's, which rises and falls with each checkpoint. */
   readonly slot: { readonly name: string; readonly active: boolean; readonly heldMiB: number } | null;
   readonly archiver: { readonly failing: boolean; readonly heldMiB: number } | null;
   /** By slot. */
@@ -84,12 +86,13 @@ function sampleQuery(forcedCheckpoints: string): string {
       extract(epoch from current_setting('checkpoint_timeout')::interval) as "checkpointSeconds",
       (select json_build_object('name', slot_name, 'active', active, 'heldMiB', (lsn - restart_lsn) / 2 ^ 20)
         from pg_replication_slots where restart_lsn is not null and wal_status <> 'lost'
+          and (leads or slot_name <> '${PEERS_SLOT}')
         order by restart_lsn, slot_name limit 1) as slot,
       (select json_build_object(
           'failing', coalesce(last_failed_time > coalesce(last_archived_time, '-infinity'), false),
           'heldMiB', (select count(*) from pg_ls_archive_statusdir() where name ~ '^[0-9A-F]{24}[.]ready$')
             * pg_size_bytes(current_setting('wal_segment_size')) / 2 ^ 20)
-        from pg_stat_archiver where current_setting('archive_mode') <> 'off') as archiver,
+        from pg_stat_archiver where leads and current_setting('archive_mode') <> 'off') as archiver,
       (select json_object_agg(slot_name, (lsn - replay_lsn) / 2 ^ 20 order by slot_name)
         from pg_stat_replication join pg_replication_slots on active_pid = pid
         where slot_type = 'physical' and replay_lsn is not null) as "lagsMiB",
