@@ -5,7 +5,7 @@ import { READINGS_ANNOTATION } from "../../../operators/postgres/src/autopilot/r
 import { type Database, database } from "../../../operators/postgres/src/database.fixture.ts";
 import { Shell } from "../../../operators/postgres/src/walkthrough/shell.ts";
 
-const PATIENCE_SECONDS = 90;
+const PATIENCE_SECONDS = 75;
 
 /** Windows and cool-downs for a test, which has seconds. */
 export const BRISK = { window: "2s", coolDown: "1s" };

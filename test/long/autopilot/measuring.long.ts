@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { until } from "trimtab/testing";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { sampleServer } from "../../../operators/postgres/src/autopilot/agent/samples.ts";
 import { World } from "../../../operators/postgres/src/autopilot/world.fixture.ts";
 import { POSTGRES_VERSIONS } from "../../../src/local/tools/pinned.ts";
 import { Loopback } from "./loopback.fixture.ts";
@@ -78,6 +79,7 @@ describe.each([POSTGRES_VERSIONS[15], POSTGRES_VERSIONS[18]])("on PostgreSQL %s"
     expect(verdict({ wal: { threshold: "64Mi" } }, held)).toEqual([
       expect.stringMatching(/^WalPilingUp: Slot forgotten holds back \d+ MiB of WAL on db-0.*is not connected/),
     ]);
+    expect((await sampleServer(primary)).ordinaryWalMiB).toBe(64);
     await primary.sql("select pg_drop_replication_slot('forgotten')");
 
     await primary.sql(`copy (select) to '${primary.data}/refuse'`);
@@ -115,7 +117,7 @@ describe.each([POSTGRES_VERSIONS[15], POSTGRES_VERSIONS[18]])("on PostgreSQL %s"
     await expect(standby.sql("select sum(abalance) from pgbench_accounts", "copy")).rejects.toThrow("invalid page");
     const reading = await standby.shows("it counts that", ({ checksumFailures }) => checksumFailures);
     expect(verdict({ standbys: {} }, {}, reading)).toEqual([
-      expect.stringMatching(/^ReplacingStandby: db-1 has read \d pages with a wrong checksum/),
+      expect.stringMatching(/^ReplacingStandby: db-1 has read \d pages? with a wrong checksum/),
     ]);
   });
 

@@ -20,7 +20,8 @@ test("with every action on, a cluster at rest writes nothing", SLOW, async () =>
     await sleep(systemClock, 10_000);
     return (await versions()) === before;
   });
-  console.log(await db.inPod("db-0", "grep VmRSS /proc/$agent/status"), JSON.stringify(await pilot.readings()));
+  expect(await db.events("StorageAtBound")).toEqual([]);
+  console.log(`The primary's agent has ${await db.inPod("db-0", "grep VmRSS /proc/$agent/status")}`);
 });
 
 describe("under clients that note every commit", () => {
@@ -62,7 +63,7 @@ describe("under clients that note every commit", () => {
     await bash(standbys[0], `echo damage | dd of="$PGDATA/${file}" bs=1 seek=12000 conv=notrunc`);
     await expect(query("select max(description) from pg_description")).rejects.toThrow("invalid page");
 
-    await pilot.event("ReplacingStandby", new RegExp(`^${standbys[0]} has read \\d+ pages with a wrong checksum`));
+    await pilot.event("ReplacingStandby", new RegExp(`^${standbys[0]} has read \\d+ pages? with a wrong checksum`));
     await pilot.event("StandbyReplaced", new RegExp(`^${standbys[0]} has a new copy`));
     await clients.intact();
     expect(Number(await query("select count(description) from pg_description"))).toBeGreaterThan(1000);
@@ -86,7 +87,7 @@ describe("under clients that note every commit", () => {
       async () => {
         await pilot.event("AddingReplica", /queries at once.*go up to 4 replicas/);
         await pilot.until("it serves", async () => (await db.get("pgc/db")).status.copies === 3);
-        await db.answers("db-3", "select count(*) > 0 from ledger", "t");
+        expect(await bash("db-3", "psql -qAt app -c 'select count(*) > 0 from ledger'")).toBe("t");
         expect(await db.events("RemovingReplica")).toEqual([]);
       },
     );
@@ -108,7 +109,7 @@ describe("under clients that note every commit", () => {
     });
     const requests = () =>
       db.shell.field("pods", ".items[*].spec.containers[0].resources.requests.*", "--selector=db.example.com/cluster");
-    await db.until("every pod has them", async () => (await requests()).match(/300m|384Mi/g)?.length === 6);
+    await pilot.until("every pod has them", async () => (await requests()).match(/300m|384Mi/g)?.length === 6);
     await clients.intact();
     expect(await db.sql("show shared_buffers")).toBe("96MB");
     expect((await db.events("Restarting")).filter((note) => !note.includes("template"))).toEqual([]);

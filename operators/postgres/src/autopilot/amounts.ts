@@ -29,6 +29,10 @@ export function showNumber(value: number): string {
   return String(value >= 10 ? Math.round(value) : Number(value.toFixed(1)));
 }
 
+export function showCount(count: number, noun: string): string {
+  return `${showNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function showMiB(mib: number): string {
   if (mib >= 1024) return `${showNumber(mib / 1024)} GiB`;
   return mib >= 1 || mib === 0 ? `${showNumber(mib)} MiB` : `${showNumber(mib * 1024)} KiB`;

@@ -1,6 +1,6 @@
 import { durationMs } from "trimtab";
 import type { State } from "../../api/autopilot.ts";
-import { clamp, showNumber } from "../amounts.ts";
+import { clamp, showCount, showNumber } from "../amounts.ts";
 import type { Finding } from "../governor.ts";
 import type { Action } from "../picture.ts";
 
@@ -17,7 +17,7 @@ export const sizePool: Action<"pool"> = ({ declared, spec, primary }, options) =
     Math.floor(((connectionLimit - pool.direct) / count - LOOK_UPS) / Math.max(1, pool.pairs));
   // A rollout runs one more pod.
   const most = clamp(fitting(pods + 1), least, options.max);
-  const room = `The primary admits ${connectionLimit} connections, for ${showNumber(pool.direct)} direct clients and ${pods} poolers with ${pool.pairs} pools each`;
+  const room = `The primary admits ${connectionLimit} connections, for ${showCount(pool.direct, "direct client")} and ${showCount(pods * pool.pairs, "pool")}`;
   const resize = (to: number): { reason: string; remedy: string; choice: State<"pool"> } => ({
     reason: "ResizingPool",
     remedy: `give each pool ${to} servers`,

@@ -4,7 +4,7 @@ import { claimName } from "../../api/names.ts";
 import { includes } from "../../protocol/quorum.ts";
 import { quorumInForce } from "../../protocol/record.ts";
 import { slotName } from "../../protocol/slots.ts";
-import { mebibytes, showMiB, showSeconds } from "../amounts.ts";
+import { mebibytes, showCount, showMiB, showSeconds } from "../amounts.ts";
 import { errandFor, followUp } from "../errand.ts";
 import type { Finding } from "../governor.ts";
 import type { Action, Picture, Server } from "../picture.ts";
@@ -53,7 +53,7 @@ export const replaceStandbys: Action<"standbys"> = (picture, options, before) =>
     findings.push({
       key: `corrupt-primary/${name}`,
       reason: "PrimaryCorrupt",
-      evidence: `The primary, ${name}, has read ${reading.checksumFailures} pages with a wrong checksum`,
+      evidence: `The primary, ${name}, has read ${showCount(reading.checksumFailures, "page")} with a wrong checksum`,
       waitMs: 0,
       advice: "Switch over to a sound standby",
     });
@@ -107,7 +107,7 @@ function faultOf(server: Server, picture: Picture, options: Options<"standbys">)
   const { name, reading } = server;
   if (!reading) return undefined;
   if (reading.checksumFailures > 0) {
-    const evidence = `${name} has read ${reading.checksumFailures} pages with a wrong checksum`;
+    const evidence = `${name} has read ${showCount(reading.checksumFailures, "page")} with a wrong checksum`;
     return { key: `corrupt/${name}`, evidence, waitMs: 0 };
   }
   const { lagMiB = 0, gainKiBps = 0 } = lagOf(server, picture) ?? {};

@@ -34,7 +34,8 @@ export class Copilot {
   readonly #disk: DiskGauge = new DiskGauge();
   readonly #server: ServerGauge = new ServerGauge();
   #orders: Orders | undefined;
-  #figures: Pick<Readings, "disk" | "server"> = {};
+  readonly #figures: Pick<Readings, "disk" | "server"> = { disk: undefined, server: undefined };
+  #ordinaryWalMiB: number | undefined;
   #measuredAt: number = -Infinity;
   #misses: number = 0;
   #begun: string | undefined;
@@ -115,17 +116,18 @@ export class Copilot {
   async #measure({ age }: Orders, { server, poolerFigures }: Cockpit): Promise<void> {
     const { root, clock } = this.#options;
     this.#measuredAt = clock.monotonic();
-    const disk = this.#disk.take(this.#measuredAt, await sampleDisk(root));
-    this.#figures = { disk, server: this.#figures.server };
-    if (!server) return;
     try {
+      if (!server) return;
       const sample = { ...(await sampleServer(server)), ...(await usageOf(process.pid)) };
       const moment = { ...sample, pools: poolerFigures.flatMap((text) => attempt(() => parsePoolUse(text)) ?? []) };
-      this.#figures = { disk, server: this.#server.take(clock.monotonic(), moment, age) };
-      this.#misses = 0;
+      this.#figures.server = this.#server.take(clock.monotonic(), moment, age);
+      [this.#ordinaryWalMiB, this.#misses] = [sample.ordinaryWalMiB, 0];
     } catch (error) {
       if (++this.#misses >= MISSES) this.#forgetServer();
       throw error;
+    } finally {
+      const sample = await sampleDisk(root);
+      this.#figures.disk = this.#disk.take(clock.monotonic(), sample, this.#ordinaryWalMiB);
     }
   }
 
@@ -152,7 +154,8 @@ export class Copilot {
 
   #forgetServer(): void {
     this.#server.reset();
-    this.#figures = { disk: this.#figures.disk };
+    this.#figures.server = undefined;
+    this.#ordinaryWalMiB = undefined;
   }
 }
 

@@ -46,7 +46,10 @@ test("what a cluster at rest does changes no reading", () => {
           ...{ slot: { name: "slot", active: true, heldMiB }, archiver: { failing: false, heldMiB } },
           ...{ oldest: { database: "app", age: 10 * index }, forcedCheckpointsTotal: Math.min(index, 2) },
         });
-        const readings = [disk.take(at, { usedMiB: 90 + heldMiB, freeMiB: 934 - heldMiB }), server.take(at, now, 1e6)];
+        const readings = [
+          disk.take(at, { usedMiB: 90 + heldMiB, freeMiB: 934 - heldMiB }, 0),
+          server.take(at, now, 1e6),
+        ];
         if (index >= SPAN) texts.add(JSON.stringify(readings));
       }
       expect(texts.size).toBe(1);
@@ -55,13 +58,16 @@ test("what a cluster at rest does changes no reading", () => {
   );
 });
 
-test("slow and fast growth are both seen, and one burst is soon forgotten", () => {
-  const rateAfter = (samples: number, usedAt: (index: number) => number) => {
+test("slow and fast growth are both seen, but not a past burst, ordinary WAL or a clone", () => {
+  const rateAfter = (samples: number, usedAt: (index: number) => number, walAt = (_: number) => 0) => {
     const gauge = new DiskGauge();
-    const sample = (index) => gauge.take(index * 10_000, { usedMiB: usedAt(index), freeMiB: 1e5 - usedAt(index) });
+    const sample = (index) =>
+      gauge.take(index * 10_000, { usedMiB: usedAt(index), freeMiB: 1e5 - usedAt(index) }, walAt(index));
     return Array.from({ length: samples }, (_, index) => sample(index)).at(-1).growthKiBps;
   };
   expect(rateAfter(7, (index) => 100 * index)).toBe(10_240);
+  const fast = (index) => 100 * index;
+  expect([rateAfter(7, fast, fast), rateAfter(7, fast, () => undefined)]).toEqual([0, 0]);
   expect(rateAfter(61, (index) => index)).toBe(102);
   expect(rateAfter(70, (index) => (index > 62 ? 5000 : 0))).toBe(0);
 });

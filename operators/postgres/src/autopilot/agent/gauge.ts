@@ -39,12 +39,19 @@ export function steady(last: number | undefined, measured: number, floor: number
 
 /** Turns a volume's samples into readings. */
 export class DiskGauge {
-  readonly #samples: Timed<DiskSample>[] = [];
+  #samples: Timed<Pick<DiskSample, "usedMiB">>[] = [];
   #last: DiskReading | undefined;
 
-  /** @param at in milliseconds, on a monotonic clock */
-  take(at: number, sample: DiskSample): DiskReading {
-    const samples = keep(this.#samples, { ...sample, at });
+  /**
+   * What ends by itself is no growth: WAL up to its ordinary size, and the copy that is made while no server runs.
+   *
+   * @param at in milliseconds, on a monotonic clock
+   * @param ordinaryWalMiB absent while no server runs
+   */
+  take(at: number, sample: DiskSample, ordinaryWalMiB: number | undefined): DiskReading {
+    if (ordinaryWalMiB === undefined) this.#samples = [];
+    else keep(this.#samples, { at, usedMiB: sample.usedMiB - ordinaryWalMiB });
+    const samples = this.#samples;
     const growth = (from: number, to: number, leastMiB: number): number => {
       const [first, last] = [samples.at(-1 - from), samples.at(-1 - to)];
       const gained = first && last ? last.usedMiB - first.usedMiB : 0;

@@ -1,4 +1,4 @@
-import { readdir, readFile } from "node:fs/promises";
+import { open, readdir } from "node:fs/promises";
 import { sum } from "../amounts.ts";
 
 /** Linux gives times in hundredths of a second, whatever its own tick. */
@@ -19,8 +19,18 @@ interface Process {
 
 /** Of a process and all its descendants. It needs neither a cgroup nor the metrics API. */
 export async function usageOf(root: number): Promise<Usage> {
-  const read = (pid: string | number, file: string): Promise<string> =>
-    readFile(`/proc/${pid}/${file}`, "latin1").catch(() => "");
+  // These files have no size, so `readFile` would take 64 KiB for each.
+  const buffer = Buffer.allocUnsafe(4000);
+  const read = async (pid: string | number, name: string): Promise<string> => {
+    try {
+      const file = await open(`/proc/${pid}/${name}`);
+      const { bytesRead } = await file.read(buffer, 0, buffer.length).finally(() => file.close());
+      return buffer.toString("latin1", 0, bytesRead);
+    } catch {
+      // It has ended.
+      return "";
+    }
+  };
   const all: Process[] = [];
   for (const pid of await readdir("/proc")) {
     const found = /^\d+$/.test(pid) ? parseStat(await read(pid, "stat")) : undefined;

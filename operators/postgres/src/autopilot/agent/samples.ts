@@ -23,6 +23,8 @@ export interface ServerSample {
   readonly tempBytesTotal: number;
   readonly tempFilesTotal: number;
   readonly forcedCheckpointsTotal: number;
+  /** The part of its WAL that max_wal_size allows for, and that so does not grow on. */
+  readonly ordinaryWalMiB: number;
   readonly checksumFailures: number;
   readonly connectionLimit: number;
   readonly checkpointSeconds: number;
@@ -80,6 +82,8 @@ function sampleQuery(forcedCheckpoints: string): string {
       pg_postmaster_start_time() || '/' || leads as run, leads as primary, clients.*, work.*,
       (select wal_bytes from pg_stat_wal) as "walBytesTotal",
       (select ${forcedCheckpoints}) as "forcedCheckpointsTotal",
+      least((select sum(size) from pg_ls_waldir()),
+        pg_size_bytes(current_setting('max_wal_size')) * case when leads then 1 else 2 end) / 2 ^ 20 as "ordinaryWalMiB",
       (select coalesce(sum(checksum_failures), 0) from pg_stat_database) as "checksumFailures",
       current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int
         - coalesce(current_setting('reserved_connections', true)::int, 0) as "connectionLimit",
