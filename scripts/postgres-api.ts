@@ -12,6 +12,5 @@ change the descriptions in \`operators/postgres/src/api\`. A field with no defau
 starts with "Kubernetes" is the one of that name in a pod's spec, and \`kubectl explain\` lists its fields.`;
 
 export function postgresApiPage(): string {
-  const kinds = operator.kinds;
-  return `${INTRODUCTION}\n\n${describeCrds(kinds.map(crdFor), shapes)}\n`;
+  return `${INTRODUCTION}\n\n${describeCrds(operator.kinds.map(crdFor), shapes)}\n`;
 }

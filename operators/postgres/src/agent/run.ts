@@ -14,7 +14,7 @@ import { figuresOf } from "../backup/figures.ts";
 import { Restorer } from "../backup/restorer.ts";
 import { Metrics } from "../insight/metrics.ts";
 import { relayLog } from "../insight/pod-log.ts";
-import type { BackupFigures } from "../insight/standing.ts";
+import type { BackupFigures, Standing } from "../insight/standing.ts";
 import { Bell } from "./bell.ts";
 import { ClusterView } from "./cluster-view.ts";
 import { ConfigFiles } from "./config-files.ts";
@@ -42,7 +42,7 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
     await member?.handOver();
     stopping.abort();
   });
-  const standing = () => member?.standing ?? { cluster, name, ready: false, state: "Waiting" as const };
+  const standing = (): Standing => member?.standing ?? { cluster, name, ready: false, state: "Waiting" };
   const metrics = new Metrics({ paths: PATHS, clock, log, standing, backups: () => backups?.() });
   serveProbes(() => member?.ready ?? false, metrics.page);
 
@@ -90,7 +90,7 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
       dataDir: () => volume.dataDir,
       order: () => reporter.pod?.metadata.annotations?.[ORDER_ANNOTATION],
     });
-    backups = () => figuresOf(archivist.state, view.lease?.metadata.annotations?.[DRILLS_ANNOTATION]);
+    backups = () => figuresOf(standing(), archivist.state, view.lease?.metadata.annotations?.[DRILLS_ANNOTATION]);
     const liveRecord = view.liveRecord.bind(view);
     const restorer =
       ordinalOf(name) === 0 ? new Restorer({ ...backrest, folder: BACKREST.source, liveRecord }) : undefined;

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { isReady } from "trimtab";
 import { type Cluster, PostgresCluster } from "../api/postgres-cluster.ts";
 import { type RestoreSpec, restoreSpec } from "../api/restore.ts";
+import { effectiveSpec } from "../autopilot/effective.ts";
 import { type Changing, changeCommand, parseClusterName } from "./arguments.ts";
 import { failIfStalled, hindrance } from "./conditions.ts";
 import { requireAwake, requireBackups, type Target, withTarget } from "./target.ts";
@@ -74,7 +75,9 @@ function restoreInPlace(target: Target, wish: Wish): Promise<Cluster> {
 /** The copy has its source's spec, and so backs up into a folder of its own in the same repository. */
 function restoreInto({ client, cluster, name, namespace }: Target, into: string, wish: Wish): Promise<Cluster> {
   const restore = wish.snapshot === undefined ? { ...wish, cluster: name } : wish;
-  const spec = { ...cluster.spec, hibernate: false, restore };
+  // The autopilot may have grown the volumes beyond the spec.
+  const { storageSize } = effectiveSpec(cluster.spec, { storageSize: cluster.status?.storageSize });
+  const spec = { ...cluster.spec, storageSize, hibernate: false, restore };
   return client.create(PostgresCluster, { metadata: { namespace, name: into }, spec });
 }
 

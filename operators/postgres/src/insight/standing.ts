@@ -22,7 +22,7 @@ export interface Standing {
   readonly state: MemberState;
   /** The last that it has promised. */
   readonly record?: Pick<ClusterRecord, "term" | "quorums"> | undefined;
-  readonly plan?: Pick<Plan, "replicas" | "queries"> | undefined;
+  readonly plan?: Pick<Plan, "replicas" | "queries" | "backup"> | undefined;
 }
 
 export function isPrimary({ ready, state }: Standing): boolean {

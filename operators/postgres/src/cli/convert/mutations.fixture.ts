@@ -5,11 +5,7 @@ import { CNPG, ZALANDO } from "./inputs.fixture.ts";
 export const ORIGINALS = parseManifests(`${ZALANDO}---\n${CNPG}`, "inputs");
 
 /** The path of every value inside another. */
-<<<<<<< HEAD
-export function pathsIn(value: unknown): string[][] {
-=======
 function pathsIn(value: unknown): string[][] {
->>>>>>> moving
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]) => [[key], ...pathsIn(inner).map((path) => [key, ...path])]);
 }
