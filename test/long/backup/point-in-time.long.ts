@@ -84,7 +84,7 @@ test("a failover while archiving lags leaves no hole, though the old primary's v
 const shares = fc.sample(fc.integer({ min: 0, max: 1000 }), { seed: 5, numRuns: 10, unbiased: true });
 
 test.for(shares.map((share, index) => ({ share: share / 1000, index })))(
-  "a restore to random moment $index has every commit acknowledged before it, and none begun after it",
+  "a restore to random moment %$ has every commit acknowledged before it, and none begun after it",
   SLOW,
   async ({ share, index }) => {
     const [from, until] = index % 2 === 0 ? [span.from, span.failover] : [span.failover, span.until];

@@ -59,7 +59,7 @@ test("a snapshot starts a new cluster, which goes on to a later time", SLOW, asy
 });
 
 test("a drill fails on a query that is not true, and on a corrupted backup", SLOW, async () => {
-  await db.change({ backup: { drill: { query: "select count(*) > 100 from log" } } });
+  await db.change({ backup: { drill: { schedule: "0 0 29 2 *", query: "select count(*) > 100 from log" } } });
   expect((await db.pgc("drill")).stderr).toContain("does not give one row with the one value true");
   await db.change({ backup: { drill: { query: null } } });
 
@@ -69,8 +69,8 @@ test("a drill fails on a query that is not true, and on a corrupted backup", SLO
   );
   const { lastPassed } = (await db.status()).drill;
   expect((await db.pgc("drill")).code).toBe(1);
-  const { message, status } = await db.condition("DrillPassed", "DrillFailed", "False");
-  expect([message, status.drill.lastPassed]).toEqual([expect.stringMatching(/zst|checksum/), lastPassed]);
+  const { drill } = (await db.condition("DrillPassed", "DrillFailed", "False")).status;
+  expect([drill.failure, drill.lastPassed]).toEqual([expect.stringMatching(/zst|checksum/), lastPassed]);
 });
 
 test("a drill fails on an index that disagrees with its table", SLOW, async () => {
