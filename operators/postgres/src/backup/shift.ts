@@ -29,7 +29,7 @@ const SETTLE_MS = 2000;
 const MARGIN_MS = 2000;
 /** A busy server would otherwise report a new end of the window with every segment. */
 const UNTIL_STEP_MS = 10_000;
-const OVERDUE_MS = 300_000;
+const OVERDUE_MS = 120_000;
 
 /** One run of a primary with one archive: it opens the archive, surveys it, watches the archiver and takes backups. */
 export class Shift {
@@ -113,7 +113,7 @@ export class Shift {
       if (said.includes("ERROR: ")) this.#pushFailure = causeIn(said);
       return this.#pushFailure ?? "the archive command fails";
     }
-    return clock.now() - since > OVERDUE_MS ? "WAL has been waiting to be archived for over 5 minutes" : undefined;
+    return clock.now() - since > OVERDUE_MS ? "WAL has been waiting to be archived for over 2 minutes" : undefined;
   }
 
   async #work(): Promise<void> {

@@ -24,7 +24,9 @@ export function repositoryOptions({ path, s3, passphrase }: Repository, caFile: 
       "repo1-s3-key-secret": s3.key?.secret,
     }),
     ...(passphrase !== undefined && { "repo1-cipher-type": "aes-256-cbc", "repo1-cipher-pass": passphrase }),
-    "io-timeout": 30,
+    // It tries each request three times, for this long each.
+    "io-timeout": 15,
+    "job-retry": 1,
   };
 }
 
