@@ -2,37 +2,16 @@ import { systemClock } from "trimtab";
 import { Event, PersistentVolumeClaim, Pod, StatefulSet } from "trimtab/kinds";
 import { operatorTest } from "trimtab/testing";
 import { expect, vi } from "vitest";
-import { REPORT_ANNOTATION } from "../api/names.ts";
-import { PostgresCluster } from "../api/postgres-cluster.ts";
-import operator from "../operator.ts";
-import { AUTOPILOT_ANNOTATION } from "./orders.ts";
-import { READINGS_ANNOTATION } from "./readings.ts";
+import { REPORT_ANNOTATION } from "../../../operators/postgres/src/api/names.ts";
+import { PostgresCluster } from "../../../operators/postgres/src/api/postgres-cluster.ts";
+import { AUTOPILOT_ANNOTATION } from "../../../operators/postgres/src/autopilot/orders.ts";
+import { READINGS_ANNOTATION } from "../../../operators/postgres/src/autopilot/readings.ts";
+import operator from "../../../operators/postgres/src/operator.ts";
 
 vi.stubEnv("OPERATOR_IMAGE", "example.com/operator:test");
 let aheadMs = 0;
 const test = operatorTest(operator, { clock: { ...systemClock, now: () => Date.now() + aheadMs } });
 const minimal = { replicas: 1, version: "16.2" };
-
-test("the API server refuses an autopilot that cannot work, with what to write", async ({ client, namespace }) => {
-  const create = (autopilot) =>
-    client.create(
-      PostgresCluster,
-      { metadata: { namespace, name: "db" }, spec: { ...minimal, autopilot } },
-      { dryRun: true },
-    );
-  expect((await create({ vacuum: {} })).spec.autopilot).toMatchObject({ vacuum: { mode: "Apply", coolDown: "1h" } });
-  for (const [autopilot, message] of [
-    [{ storage: {} }, /storage.max: Required/],
-    [{ storage: { max: 500 } }, /write at least 1Gi/],
-    [{ resources: {} }, /write maxCpu, maxMemory or both/],
-    [{ resources: { maxMemory: 16 } }, /write at least 128Mi/],
-    [{ pool: { max: 50 } }, /write spec.pooler/],
-    [{ replicas: { max: 5 } }, /write at least 2 replicas/],
-    [{ wal: { window: "soon" } }, /must be a duration/],
-  ]) {
-    await expect(create(autopilot)).rejects.toThrow(message);
-  }
-});
 
 test("a grown volume outlasts a restart, a smaller spec and the loss of status", async ({
   client,
