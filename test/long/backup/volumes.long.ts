@@ -76,6 +76,7 @@ test("a drill fails on a query that is not true, and on a corrupted backup", SLO
 test("a drill fails on an index that disagrees with its table", SLOW, async () => {
   const lie = (body: string) =>
     `create or replace function f(int) returns int immutable language plpgsql as 'begin return ${body}; end'`;
+  await note("indexed");
   await db.sql(`${lie("$1")}; create index spoilt on log (f(id)); ${lie("-$1")}`);
   await db.pgcJson("backup");
   expect((await db.pgc("drill")).stderr).toMatch(/pg_amcheck: .*spoilt/);
