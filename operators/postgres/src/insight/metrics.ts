@@ -4,6 +4,7 @@ import type { OwnersQuery } from "../protocol/queries.ts";
 import { familiesOf, type Sample, samplesOf } from "./catalogue.ts";
 import { Complaints } from "./complaints.ts";
 import { type Family, renderPage } from "./exposition.ts";
+import { collectGarbage } from "./garbage.ts";
 import { Patience } from "./patience.ts";
 import { familyFor } from "./query-rows.ts";
 import { runQuery } from "./run-query.ts";
@@ -27,6 +28,8 @@ interface Outcome {
 /** Below the 10 s that Prometheus allows by default. */
 const PATIENCE_MS: number = 8000;
 const QUERIES_AT_ONCE: number = 4;
+/** Each scrape leaves about 20 KiB in the old generation. */
+const SCRAPES_PER_COLLECTION: number = 40;
 
 /** A member's metrics. Nothing is done between scrapes, and no part that fails or hangs costs the others. */
 export class Metrics {
@@ -36,6 +39,7 @@ export class Metrics {
   readonly #server: Patience<Sample[]>;
   readonly #volume: Patience<Sample[]>;
   #page: Promise<string> | undefined;
+  #scrapes: number = 0;
 
   constructor(options: MetricsOptions) {
     this.#options = options;
@@ -49,6 +53,7 @@ export class Metrics {
   readonly page = (): Promise<string> => {
     this.#page ??= this.#collect().finally(() => {
       this.#page = undefined;
+      if (++this.#scrapes % SCRAPES_PER_COLLECTION === 0) collectGarbage();
     });
     return this.#page;
   };
