@@ -16,7 +16,7 @@ interface Entry {
 const BENCHMARKS: Readonly<Record<string, Entry>> = {
   cache: { run: cache, minutes: () => 2 },
   idle: { run: idle, minutes: () => 3 },
-  failover: { run: failover, minutes: ({ rounds }) => 2 + 1.4 * rounds },
+  failover: { run: failover, minutes: ({ rounds }) => 2 + 1.6 * rounds },
   pooler: { run: pooler, minutes: () => 2 },
   steady: { run: steady, minutes: ({ minutes }) => 1 + minutes },
 };
