@@ -18,8 +18,12 @@ export async function initdb(programs: Programs, dir: string, signal: AbortSigna
   await programs.run("initdb", ["--pgdata", dir, "--username", SUPERUSER, ...flags], signal);
 }
 
-/** Data that the member already has stays until the copy is complete. The server must be stopped. */
-export async function clone(parts: Parts, turn: Turn, upstream: Upstream): Promise<void> {
+/**
+ * Data that the member already has stays until the copy is complete. The server must be stopped.
+ *
+ * @param keepsSlot leaves the member's slot where it is, so that the old data can stream again if the copy is given up
+ */
+export async function clone(parts: Parts, turn: Turn, upstream: Upstream, keepsSlot: boolean = false): Promise<void> {
   const { volume, files, programs, signal } = parts;
   await files.writeCredentials(turn.credentials);
   await volume.replaceData(async (dir) => {
@@ -27,8 +31,8 @@ export async function clone(parts: Parts, turn: Turn, upstream: Upstream): Promi
     const extra = { application_name: "clone", options: "-c wal_sender_timeout=2min" };
     const source = ["--dbname", primaryConninfo(parts, turn, upstream, extra)];
     const flags = ["--wal-method=stream", "--checkpoint=fast", "--no-manifest", "--no-password"];
-    const slot = slotName(upstream.term, turn.self.name);
-    await programs.run("pg_basebackup", ["--pgdata", dir, ...source, "--slot", slot, ...flags], signal);
+    const slot = keepsSlot ? [] : ["--slot", slotName(upstream.term, turn.self.name)];
+    await programs.run("pg_basebackup", ["--pgdata", dir, ...source, ...slot, ...flags], signal);
     await askSource(parts, turn, upstream);
     if ((await dataIn(dir)).system.id !== turn.record.system.id) throw new Error("The copy is of another database");
     await makeStandby(dir);

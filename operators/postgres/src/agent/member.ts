@@ -277,9 +277,15 @@ export class Member {
     this.#report({ state: how === "clone" ? "Cloning" : "Rewinding" });
     await this.#instance.stop(look.situation.server?.answers ? "fast" : "immediate");
     this.#instance.forgive();
+    const { copilot } = this.#options;
+    const turn = turnOf(look);
+    if (how === "clone" && copilot.wantsCopy(turn.record)) {
+      return this.#withinTerm(upstream.term, (parts) =>
+        copilot.copy(parts.signal, (signal) => clone({ ...parts, signal }, turn, upstream, true)),
+      );
+    }
     const repair = how === "clone" ? clone : rewind;
-    const work = this.#withinTerm(upstream.term, (parts) => repair(parts, turnOf(look), upstream));
-    await (how === "clone" ? this.#options.copilot.copying(work) : work);
+    await this.#withinTerm(upstream.term, (parts) => repair(parts, turn, upstream));
     if (look.situation.self.broken) this.#mendedIn = upstream.term;
   }
 

@@ -93,6 +93,10 @@ export class Postmaster {
     return new Postmaster(options);
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
   get running(): boolean {
     return this.#running;
   }

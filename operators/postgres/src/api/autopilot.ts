@@ -143,6 +143,7 @@ const finding = z.object({
 const track = z.object({
   findings: z.array(finding).optional().describe("What holds now, and has not been acted on."),
   lastChange: z.string().optional().describe("When it last changed something."),
+  takenBack: z.string().optional().describe("When it last took back a choice that could not be carried out."),
   reported: z.record(z.string(), z.string()).optional().describe("When each finding was last reported."),
 });
 
@@ -179,6 +180,7 @@ export const autopilotStatus = z.object({
   settings: track
     .extend({
       sizedFor: requests.optional().describe("The resources that the parameters are sized for."),
+      smallestPodMiB: z.int().optional().describe("The memory of a pod that has yet to get the larger request."),
       workMemMiB: z.int().optional().describe("The work_mem that the load has called for."),
       maxWalSizeMiB: z.int().optional().describe("The max_wal_size that the load has called for."),
       parameters: z.record(z.string(), z.string()).optional().describe("The parameters that follow from these."),

@@ -95,6 +95,25 @@ describe("replicas", () => {
     const busy = world({ replicas }, standbys({ load: { active: 9 } })).run(5);
     Object.assign(busy, { show: on(3, { healthy: false, placeless: "no node" }), ready: false, record: active });
     expect([busy.run(4).spec.replicas, busy.run(1).spec.replicas]).toEqual([4, 3]);
+    Object.assign(busy, { show: standbys({ load: { active: 9 } }), ready: true });
+    expect([busy.run(23 * 60).spec.replicas, busy.run(61).spec.replicas]).toEqual([3, 4]);
+  });
+
+  test("one that keeps failing is taken back, and one that fails once may take its time", () => {
+    const busy = world({ replicas }, standbys({ load: { active: 9 } })).run(5);
+    Object.assign(busy, { ready: false, record: active });
+    const live = (failing, minutes) =>
+      Object.assign(busy, { show: on(3, { healthy: false, failing }) }).run(minutes).spec.replicas;
+    expect([live("no room", 1), live(undefined, 120), live("no room", 0)]).toEqual([4, 4, 3]);
+  });
+
+  test.each([
+    ["corrupt", on(1, { reading: { checksumFailures: 1 } })],
+    ["behind", on(0, { reading: { behind: { trimtab_t1_m2: { lagMiB: 500, gainKiBps: 0 } } } })],
+    ["taking a backup", on(0, { occupied: true })],
+  ])("none goes while a member that stays is %s", (_, show) => {
+    const busy = world({ replicas }, standbys({ load: { active: 9 } })).run(5);
+    expect(Object.assign(busy, { show }).run(600).spec.replicas).toBe(4);
   });
 });
 
@@ -114,6 +133,13 @@ describe("resources", () => {
     expect(busy.run(30 * 24 * 60).spec.resources?.requests.memory ?? "256Mi").toBe("256Mi");
   });
 
+  test("a request that a lower bound has taken back does not return with the bound", () => {
+    const busy = world({ resources }, () => ({ load: { cpuMillis: 2000 } })).run(30);
+    busy.declare({ autopilot: { resources: { maxCpu: "1" } } });
+    busy.run(0).declare({ autopilot: { resources } });
+    expect(busy.run(0).spec.resources.requests.cpu).toBe("1000m");
+  });
+
   test("a request never passes its limit, which is left alone", () => {
     const own = { requests: { cpu: "1", memory: "1Gi" }, limits: { cpu: "2", memory: "1Gi" } };
     const busy = world({ resources }, () => ({ load: { cpuMillis: 2000, memoryMiB: 1000 } }), { resources: own });
@@ -121,13 +147,13 @@ describe("resources", () => {
     expect(busy.reasons.sort()).toEqual(["ChangingResources", "ResourcesAtBound", "ResourcesAtBound"]);
   });
 
-  test("requests that fit no node are taken back, and not tried again before the cool-down", () => {
+  test("requests that fit no node are taken back, and not tried again that day", () => {
     const show = () => ({ load: { cpuMillis: 2000 } });
     const busy = world({ resources }, show).run(30);
     busy.show = on(2, { healthy: false, placeless: "no node" });
     expect(busy.run(6).spec.resources).toBeUndefined();
     busy.show = show;
-    expect(busy.run(350).reasons).toEqual(["ChangingResources", "RestoringResources"]);
+    expect(busy.run(23 * 60).reasons).toEqual(["ChangingResources", "RestoringResources"]);
   });
 });
 
@@ -174,6 +200,14 @@ describe("settings", () => {
     const sized = world({ settings: {} }, () => ({}), { resources }).run(0);
     sized.declare({ resources: { limits: { memory: "1Gi" } }, autopilot: { settings: { mode: "Recommend" } } });
     expect(sized.spec.parameters.shared_buffers).toBe("256MB");
+  });
+
+  test("what a reload brings fits the smallest pod until all are replaced", () => {
+    const growing = world({ settings: {} }, on(0, { requests: { memoryMiB: 1024 } }), { resources }).run(0);
+    expect(growing.spec.parameters).toMatchObject({ shared_buffers: "2048MB", maintenance_work_mem: "64MB" });
+    expect(growing.spec.parameters.work_mem).toBeUndefined();
+    growing.show = () => ({});
+    expect(growing.run(0).spec.parameters).toMatchObject({ maintenance_work_mem: "512MB", work_mem: "20MB" });
   });
 
   test("checkpoints that the WAL does not account for change nothing", () => {
@@ -225,6 +259,15 @@ describe("standbys", () => {
     ordered.show = on(1, corrupt);
     expect(ordered.run(0).taskOf(1)).toMatchObject({ do: "copy", term: 1 });
     ordered.record = { term: 2 };
+    expect(ordered.run(0).taskOf(1)).toBeUndefined();
+  });
+
+  test("a copy that has begun may use up the room, and is called off when commits need the standby", () => {
+    const ordered = world({ standbys: {} }, on(1, corrupt)).run(0);
+    const cloning = { healthy: false, occupied: true, disk: { usedMiB: 10_200 } };
+    ordered.show = on(1, cloning);
+    expect(ordered.run(0).taskOf(1)?.do).toBe("copy");
+    ordered.show = (at) => [{}, cloning, { healthy: false }][at];
     expect(ordered.run(0).taskOf(1)).toBeUndefined();
   });
 

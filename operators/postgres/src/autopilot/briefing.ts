@@ -4,7 +4,7 @@ import { obstacleToCopy } from "./actions/standbys.ts";
 import type { Orders, Task } from "./orders.ts";
 import type { Picture, Server } from "./picture.ts";
 
-/** What one agent is to do now. A copy that has become unsafe is held back, in case it has not begun. */
+/** What one agent is to do now. A copy that has become unsafe is held back, or called off if it has begun. */
 export function ordersFor(server: Server, picture: Picture, wanted: AutopilotSpec, chosen: AutopilotStatus): Orders {
   const { standbys, vacuum } = wanted;
   const own = (errand: Errand | undefined): Pick<Task, "id" | "term"> | undefined =>

@@ -74,7 +74,7 @@ export function decide(seen: Seen, wanted: AutopilotSpec): Decision {
       apply: "mode" in options && options.mode === "Apply",
       // A reading must have had the time to show what the last change did.
       coolDownMs: Math.max(durationMs(options.coolDown), SPAN * recheckMs),
-      calm: seen.ready && !disrupted && !autopilot.standbys?.errand && picture.servers.every(({ healthy }) => healthy),
+      calm: seen.ready && !disrupted && !autopilot.standbys?.errand && picture.servers.every(isAtEase),
       recheckMs,
     });
     autopilot[name] = ruling.state;
@@ -92,4 +92,8 @@ export function decide(seen: Seen, wanted: AutopilotSpec): Decision {
     };
   }
   return { autopilot, notices, wakeAt };
+}
+
+function isAtEase({ healthy, occupied }: Server): boolean {
+  return healthy && !occupied;
 }

@@ -21,6 +21,8 @@ export type Finding<Choice> = {
       readonly disruptive?: boolean;
       /** It takes back a choice that has become harmful, and waits for no cool-down. */
       readonly corrective?: boolean;
+      /** It takes back a choice that the cluster could not carry out, which is then not tried again for a day. */
+      readonly retreat?: boolean;
     }
 );
 
@@ -47,6 +49,8 @@ export interface Ruling<State> {
   readonly wakeAt: number;
 }
 
+const RETREAT_MS = 86_400_000;
+
 /** Turns findings into choices and Events. All that it remembers is in the state, so a restart changes nothing. */
 export function govern<State extends Track>(
   before: State,
@@ -55,6 +59,10 @@ export function govern<State extends Track>(
 ): Ruling<State> {
   const stamp = new Date(now).toISOString();
   const cooledAt = (time: string | undefined): number => (time ? Date.parse(time) + coolDownMs : -Infinity);
+  const freeAt = Math.max(
+    cooledAt(before.lastChange),
+    before.takenBack ? Date.parse(before.takenBack) + RETREAT_MS : 0,
+  );
   const notices: Notice[] = [];
   const open: { entry: NonNullable<Track["findings"]>[number]; remediable: boolean }[] = [];
   let [state, changed, disrupted, wakeAt] = [before, false, false, Infinity];
@@ -69,9 +77,9 @@ export function govern<State extends Track>(
     const heldAt = Date.parse(entry.since) + finding.waitMs;
     const remediable = "remedy" in finding;
     if (remediable && apply) {
-      const due = isDue(Math.max(heldAt, finding.corrective ? -Infinity : cooledAt(before.lastChange)));
+      const due = isDue(Math.max(heldAt, finding.corrective ? -Infinity : freeAt));
       if (due && isDue(finding.disruptive && !calm ? now + recheckMs : now)) {
-        state = { ...state, ...finding.choice, lastChange: stamp };
+        state = { ...state, ...finding.choice, lastChange: stamp, ...(finding.retreat && { takenBack: stamp }) };
         notices.push({ type: "Normal", reason, message: `${evidence}. Action: ${finding.remedy}` });
         changed = true;
         disrupted ||= finding.disruptive === true;

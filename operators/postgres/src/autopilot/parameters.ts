@@ -39,12 +39,18 @@ function sizedFor({ spec }: Surroundings, state: State<"settings">): { cpu?: num
   };
 }
 
+/** What a reload brings reaches the pods that have yet to be replaced by larger ones, too. */
+function inEveryPod(memory: number, state: State<"settings">): number {
+  return Math.min(memory, state.smallestPodMiB ?? Infinity);
+}
+
 export function workMem(around: Surroundings, state: State<"settings">): Dial {
   const bound = mebibytes(around.options.maxWorkMem);
   const connections = Math.max(1, Number(ownersValue(around.spec, "max_connections")) || 100);
-  const share = Math.floor((sizedFor(around, state).memory ?? 0) / 4 / connections);
+  const share = Math.floor(inEveryPod(sizedFor(around, state).memory ?? 0, state) / 4 / connections);
   const least = clamp(share, DEFAULT_WORK_MEM_MIB, bound);
-  const most = clamp(Math.floor((requestsOf(around.spec.resources).memoryMiB ?? Infinity) / 8), least, bound);
+  const memory = inEveryPod(requestsOf(around.spec.resources).memoryMiB ?? Infinity, state);
+  const most = clamp(Math.floor(memory / 8), least, bound);
   return { least, value: clamp(state.workMemMiB ?? 0, least, most), most };
 }
 
@@ -63,7 +69,7 @@ export function chosenParameters(around: Surroundings, state: State<"settings">)
     ...(memory && {
       shared_buffers: megabytes(clamp(memory / 4, 16, MOST_SHARED_BUFFERS_MIB)),
       effective_cache_size: megabytes(Math.max(16, (memory * 3) / 4)),
-      maintenance_work_mem: megabytes(clamp(memory / 16, 16, 2048)),
+      maintenance_work_mem: megabytes(clamp(inEveryPod(memory, state) / 16, 16, 2048)),
     }),
     // Both stay within the default max_worker_processes, which standbys would have to match.
     ...(cpu && {

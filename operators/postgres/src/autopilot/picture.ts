@@ -15,6 +15,10 @@ export interface Server {
   readonly healthy: boolean;
   /** Why its pod cannot be made or placed. */
   readonly placeless?: string | undefined;
+  /** Why its agent gets no further. */
+  readonly failing?: string | undefined;
+  /** It takes a clone, a backup or a restore, which a restart would undo. */
+  readonly occupied?: boolean | undefined;
   /** Those of its pod. */
   readonly requests?: Requests | undefined;
   readonly capacityMiB?: number | undefined;
@@ -42,7 +46,7 @@ export interface Picture {
 
 export interface Survey<Own> {
   readonly findings: readonly Finding<Own>[];
-  /** Its state after book-keeping, if there was any. */
+  /** Its state after book-keeping. A choice that a bound has overtaken is lowered here, lest it return with the bound. */
   readonly state?: Own;
   readonly notices?: readonly Notice[];
 }

@@ -1,3 +1,4 @@
+import { ORDER_ANNOTATION } from "../api/names.ts";
 import type { Seat } from "../controllers/members.ts";
 import type { ClusterRecord } from "../protocol/record.ts";
 import { mebibytes } from "./amounts.ts";
@@ -6,6 +7,7 @@ import { parseReadings, READINGS_ANNOTATION, type Readings } from "./readings.ts
 import { requestsOf } from "./requests.ts";
 
 const PLACELESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable"];
+const FAILING: readonly string[] = ["Failing", "VolumeFull", "ForeignData", "Diverged"];
 
 export function serverIn(
   { name, pod, claim, report, ready, problem }: Seat,
@@ -15,6 +17,7 @@ export function serverIn(
   const isPrimary = name === record?.primary?.name;
   const inOffice = report?.term === record?.term && !record?.election;
   const healthy = ready && inOffice && report?.state === (isPrimary ? "Serving" : "Streaming");
+  const restoring = report?.restore !== undefined;
   const capacity = claim?.status?.capacity?.storage;
   return {
     name,
@@ -22,9 +25,12 @@ export function serverIn(
     incarnation: report?.incarnation,
     healthy,
     placeless: problem && PLACELESS.includes(problem.reason) ? problem.message : undefined,
+    failing: problem && FAILING.includes(problem.reason) ? problem.message : undefined,
+    occupied: report?.state === "Cloning" || restoring || pod?.metadata.annotations?.[ORDER_ANNOTATION] !== undefined,
     requests: pod && requestsOf(pod.spec?.containers[0]?.resources ?? {}),
     capacityMiB: capacity === undefined ? undefined : mebibytes(capacity),
-    disk: readings?.disk,
+    // A restore fills the volume fast, and ends by itself.
+    disk: readings?.disk && restoring ? { ...readings.disk, growthKiBps: 0 } : readings?.disk,
     reading: healthy && readings?.server?.primary === isPrimary ? readings.server : undefined,
     outcome: readings?.outcome,
   };

@@ -9,9 +9,10 @@ const LOOK_UPS = 2;
 const STEP = { up: 1.5, down: 0.6 } as const;
 const LOW_USE = 0.4;
 
-export const sizePool: Action<"pool"> = ({ declared, spec, primary }, options) => {
+export const sizePool: Action<"pool"> = ({ declared, spec, primary }, options, before) => {
+  const state = { ...before, size: before.size && Math.min(before.size, options.max) };
   const { pool, connectionLimit = 0 } = primary?.reading ?? {};
-  if (!pool || !spec.pooler || !declared.pooler) return { findings: [] };
+  if (!pool || !spec.pooler || !declared.pooler) return { state, findings: [] };
   const [size, least, pods] = [spec.pooler.poolSize, declared.pooler.poolSize, spec.pooler.replicas];
   const fitting = (count: number): number =>
     Math.floor(((connectionLimit - pool.direct) / count - LOOK_UPS) / Math.max(1, pool.pairs));
@@ -40,5 +41,5 @@ export const sizePool: Action<"pool"> = ({ declared, spec, primary }, options) =
     const to = clamp(Math.ceil(STEP.down * size), least, size - 1);
     finding = { key: "spare", evidence, waitMs: durationMs(options.downWindow), ...resize(to) };
   }
-  return { findings: finding ? [finding] : [] };
+  return { state, findings: finding ? [finding] : [] };
 };

@@ -1,9 +1,10 @@
 import { durationMs } from "trimtab";
 import type { State } from "../../api/autopilot.ts";
 import { namedMembers } from "../../protocol/record.ts";
+import { slotName } from "../../protocol/slots.ts";
 import { showNumber, sum } from "../amounts.ts";
 import type { Finding } from "../governor.ts";
-import { type Action, PLACEMENT_MS } from "../picture.ts";
+import { type Action, PLACEMENT_MS, type Server } from "../picture.ts";
 
 /** A standby goes when the others would be no busier than this share of their target. */
 const SPARE = 0.6;
@@ -16,7 +17,6 @@ export const scaleReplicas: Action<"replicas"> = (picture, options, before) => {
   const [count, last] = [spec.replicas, servers.at(-1)];
   const added = count - declared.replicas;
   const addedAt = before.addedAt?.slice(0, added) ?? [];
-  // A choice that the owner's bounds have overtaken must not come back when they move again.
   const state = { ...before, count: added > 0 ? count : undefined, addedAt: addedAt.length > 0 ? addedAt : undefined };
   const found = (finding?: Finding<State<"replicas">>): ReturnType<Action<"replicas">> => ({
     state,
@@ -32,9 +32,18 @@ export const scaleReplicas: Action<"replicas"> = (picture, options, before) => {
     },
   };
   // Without a primary, the pods may be missing by plan.
-  if (added > 0 && last?.placeless && primary?.healthy && record && !namedMembers(record).includes(last.name)) {
-    const evidence = `${last.name} cannot start: ${last.placeless}`;
-    return found({ ...removal, key: "placeless", evidence, waitMs: PLACEMENT_MS, corrective: true });
+  if (added > 0 && last && !last.healthy && primary?.healthy && record && !namedMembers(record).includes(last.name)) {
+    const cause = last.placeless ?? last.failing;
+    const stuck = {
+      ...removal,
+      key: "stuck",
+      evidence: `${last.name} cannot start: ${cause}`,
+      corrective: true,
+      retreat: true,
+    };
+    // An agent tries again after each failure, which must not start the wait anew.
+    const hasFailed = before.findings?.some(({ key }) => key === stuck.key);
+    if (cause || hasFailed) return found({ ...stuck, waitMs: cause ? PLACEMENT_MS : Infinity });
   }
 
   const loads = standbys.flatMap(({ reading }) => reading?.load ?? []);
@@ -56,5 +65,9 @@ export const scaleReplicas: Action<"replicas"> = (picture, options, before) => {
   const isSpare = active < (hasEbbed ? SPARE : IDLE) * options.activeSessions * (loads.length - 1);
   // To remove the primary would cost every client its connection.
   if (added <= 0 || !isSpare || last === primary) return found();
+  // Those that stay must be fit to take the reads, and to become the primary.
+  const isUnfit = ({ name, reading }: Server): boolean =>
+    Boolean(reading?.checksumFailures || primary.reading?.behind[slotName(record?.term ?? 0, name)]);
+  if (servers.slice(0, -1).some(isUnfit)) return found();
   return found({ ...removal, key: "spare", evidence, waitMs: durationMs(options.downWindow), disruptive: true });
 };

@@ -27,7 +27,15 @@ export const sizeResources: Action<"resources"> = (picture, options, before) => 
   const { now, spec, servers } = picture;
   const current = requestsOf(spec.resources);
   const rolledOut = servers.every(({ healthy, requests }) => healthy && isDeepStrictEqual(requests, current));
-  const state = rolledOut ? { ...before, previous: undefined } : before;
+  const kept = RESOURCES.flatMap(({ field }) => {
+    const chosen = before.requests?.[field];
+    return chosen === undefined ? [] : [[field, Math.min(chosen, current[field] ?? 0)]];
+  });
+  const state: Own = {
+    ...before,
+    requests: before.requests && Object.fromEntries(kept),
+    previous: rolledOut ? undefined : before.previous,
+  };
 
   const stuck = servers.find(({ placeless }) => placeless);
   if (stuck && state.previous) {
@@ -39,6 +47,7 @@ export const sizeResources: Action<"resources"> = (picture, options, before) => 
       remedy: "go back to the earlier requests",
       choice: { requests: state.previous, previous: undefined },
       corrective: true,
+      retreat: true,
     };
     return { state, findings: [finding] };
   }

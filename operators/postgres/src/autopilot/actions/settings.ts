@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { durationMs } from "trimtab";
 import type { State } from "../../api/autopilot.ts";
-import { clamp, powerOfTwoFrom, showMiB, showNumber } from "../amounts.ts";
+import { clamp, mebibytes, powerOfTwoFrom, showMiB, showNumber } from "../amounts.ts";
 import type { Finding } from "../governor.ts";
 import { chosenParameters, maxWalSize, ownersValue, type Surroundings, workMem } from "../parameters.ts";
 import type { Action, Picture } from "../picture.ts";
@@ -14,13 +14,21 @@ const WAL_PER_CHECKPOINT = 1.9;
 /** Data takes about twice the room in memory that it does in a temporary file. */
 const IN_MEMORY = 2;
 
-export const tuneSettings: Action<"settings"> = (picture, options, state) => {
+export const tuneSettings: Action<"settings"> = (picture, options, before) => {
   const around = surroundingsOf(picture, options);
+  const smallest = Math.min(...picture.servers.map(({ requests }) => requests?.memoryMiB ?? Infinity));
+  const state: Own = {
+    ...before,
+    smallestPodMiB: smallest < (requestsOf(around.spec.resources).memoryMiB ?? 0) ? smallest : undefined,
+    workMemMiB: before.workMemMiB && Math.min(before.workMemMiB, mebibytes(options.maxWorkMem)),
+    maxWalSizeMiB: before.maxWalSizeMiB && Math.min(before.maxWalSizeMiB, mebibytes(options.maxWalSize)),
+  };
   const tuning = [
     ownersValue(around.spec, "max_wal_size") === undefined && checkpoints(picture, around, state),
     ownersValue(around.spec, "work_mem") === undefined && temporaryFiles(picture, around, state),
   ];
   return {
+    state,
     findings: [sizing(around, state), ...tuning].filter((finding) => finding !== undefined && finding !== false),
   };
 };

@@ -68,12 +68,16 @@ export function roomWantedBy(server: Server, picture: Picture): number {
   return isFaulty ? copyMiB(picture) : 0;
 }
 
-/** Why this standby must not stop for a copy now, with what the owner can do. */
+/** Why this standby must not stop for a copy now, or go on with one, with what the owner can do. */
 export function obstacleToCopy(server: Server, picture: Picture, options: Options<"standbys">): string | undefined {
   const { record, primary, standbys } = picture;
   const isSteady = record?.quorums.length === 1 && !record.election && !record.successor && !record.upgrade;
-  if (!isSteady || !primary?.reading) return "It is left alone until the primary and the quorum have settled";
-  if (primary.reading.checksumFailures > 0) return "It is left alone, since the primary has corrupt pages too";
+  // A copy that has begun uses up the room itself, and keeps the primary too busy for some readings.
+  const hasBegun = server.occupied && !server.healthy;
+  if (!isSteady || !primary?.healthy || !(primary.reading || hasBegun)) {
+    return "It is left alone until the primary and the quorum have settled";
+  }
+  if (primary.reading?.checksumFailures) return "It is left alone, since the primary has corrupt pages too";
 
   const quorum = quorumInForce(record);
   const others = standbys.filter(
@@ -86,6 +90,7 @@ export function obstacleToCopy(server: Server, picture: Picture, options: Option
   if (others.length < quorum.count) {
     return "It is left alone, since commits would have too few copies without it. Bring another standby back, or raise replicas";
   }
+  if (hasBegun) return undefined;
   // A file system that is shared has the data of others too, so its use says nothing of the size of a copy.
   const isShared = (server.disk?.sizeMiB ?? 0) > 2 * (server.capacityMiB ?? Infinity);
   const needed = isShared ? (server.capacityMiB ?? 0) : copyMiB(picture);

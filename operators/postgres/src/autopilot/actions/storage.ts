@@ -1,4 +1,4 @@
-import { durationMs } from "trimtab";
+import { compareQuantities, durationMs } from "trimtab";
 import type { State } from "../../api/autopilot.ts";
 import { clamp, mebibytes, roundUp, showMiB, showSeconds } from "../amounts.ts";
 import type { Finding } from "../governor.ts";
@@ -16,10 +16,12 @@ interface Need {
   readonly secondsLeft: number;
 }
 
-export const growStorage: Action<"storage"> = (picture, options) => {
+export const growStorage: Action<"storage"> = (picture, options, before) => {
+  const state =
+    before.size && compareQuantities(before.size, options.max) > 0 ? { ...before, size: options.max } : before;
   const needs = picture.servers.flatMap((server) => needOf(server, picture, durationMs(options.horizon) / 1000) ?? []);
   const [first] = needs.sort((a, b) => a.secondsLeft - b.secondsLeft || b.sizeMiB - a.sizeMiB);
-  if (!first) return { findings: [] };
+  if (!first) return { state, findings: [] };
 
   const windowMs = durationMs(options.window);
   // To wait out the window would use up half the time that is left, or more.
@@ -32,7 +34,7 @@ export const growStorage: Action<"storage"> = (picture, options) => {
     now >= most
       ? { ...base, reason: "StorageAtBound", advice: "Raise autopilot.storage.max, or make room" }
       : { ...base, reason: "GrowingStorage", remedy: `grow the volumes to ${size}`, choice: { size } };
-  return { findings: [finding] };
+  return { state, findings: [finding] };
 };
 
 function needOf(server: Server, picture: Picture, horizonSeconds: number): Need | undefined {

@@ -39,6 +39,7 @@ export class Copilot {
   #measuredAt: number = -Infinity;
   #misses: number = 0;
   #begun: string | undefined;
+  #copying: AbortController | undefined;
   #vacuuming: boolean = false;
   #outcome: Outcome | undefined;
   #complaint: string | undefined;
@@ -53,18 +54,21 @@ export class Copilot {
     return task?.do === "copy" && task.term === record?.term && !record.election && !record.upgrade;
   }
 
-  /** Takes any clone for the one that was asked for. One that fails leaves the old data, and is not tried again. */
-  async copying(clone: Promise<void>): Promise<void> {
+  /** Makes the copy that is wanted, unless it is called off. One that fails leaves the old data, and is not tried again. */
+  async copy(signal: AbortSignal, clone: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const task = this.#due();
-    if (task?.do !== "copy") return clone;
-    this.#begun = task.id;
+    if (task?.do !== "copy") return;
+    const calledOff = new AbortController();
+    [this.#begun, this.#copying] = [task.id, calledOff];
     try {
-      await clone;
+      await clone(AbortSignal.any([signal, calledOff.signal]));
       this.#outcome = { id: task.id, ok: true, message: "has a new copy of the data" };
     } catch (error) {
-      this.#fail(task, "keeps its old data, since the copy failed", error);
-      throw error;
+      const cause = calledOff.signal.aborted ? "it was called off, as when commits need this standby" : error;
+      this.#fail(task, "keeps its old data, since the copy failed", cause);
+      if (!calledOff.signal.aborted) throw error;
     } finally {
+      this.#copying = undefined;
       this.#forgetServer();
     }
   }
@@ -91,14 +95,15 @@ export class Copilot {
     const { clock, orders: ordered, published, publish } = this.#options;
     const text = ordered();
     this.#orders = undefined;
-    if (text === undefined) {
+    const orders = text === undefined ? undefined : parseOrders(text);
+    if (orders?.task?.id !== this.#begun) this.#copying?.abort();
+    if (!orders) {
       this.#forgetServer();
       if (published() !== undefined) await publish(undefined);
       return;
     }
     // An earlier container of this pod may have carried the task out.
     if (this.#measuredAt === -Infinity) this.#outcome = outcomeIn(published());
-    const orders = parseOrders(text);
     this.#orders = orders;
 
     const task = this.#due();
@@ -118,7 +123,7 @@ export class Copilot {
     this.#measuredAt = clock.monotonic();
     try {
       if (!server) return;
-      const sample = { ...(await sampleServer(server)), ...(await usageOf(process.pid)) };
+      const sample = { ...(await sampleServer(server)), ...(await usageOf(server.pid)) };
       const moment = { ...sample, pools: poolerFigures.flatMap((text) => attempt(() => parsePoolUse(text)) ?? []) };
       this.#figures.server = this.#server.take(clock.monotonic(), moment, age);
       [this.#ordinaryWalMiB, this.#misses] = [sample.ordinaryWalMiB, 0];

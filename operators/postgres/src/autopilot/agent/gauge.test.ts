@@ -1,5 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parseOrders } from "../orders.ts";
 import { parsePoolUse, poolUseOf } from "../pool-use.ts";
 import { parseReadings, SPAN } from "../readings.ts";
@@ -109,11 +111,16 @@ test("a process's times are read whatever its name is", () => {
   expect(["", "42 (cut) S 7"].map(parseStat)).toEqual([undefined, undefined]);
 });
 
-test("this process's use is what Node says of it", async () => {
+test("a server's memory counts, and that of the agent's other children does not", async () => {
+  const holder = "const held = Buffer.alloc(200 * 2 ** 20, 1); console.log(); process.stdin.on('data', () => held);";
+  const child = spawn(process.execPath, ["-e", holder]);
+  onTestFinished(() => void child.kill());
+  await once(child.stdout, "data");
   const { user, system } = process.cpuUsage();
-  const { cpuMs, memoryMiB } = await usageOf(process.pid);
-  expect(cpuMs).toBeGreaterThan((user + system) / 1000 - 30);
-  expect(memoryMiB).toBeGreaterThan(process.memoryUsage().heapUsed / 2 ** 21);
+  const [alone, both] = [await usageOf(undefined), await usageOf(child.pid)];
+  expect(alone.cpuMs).toBeGreaterThanOrEqual((user + system) / 1000);
+  expect(alone.memoryMiB).toBeGreaterThan(process.memoryUsage().heapUsed / 2 ** 21);
+  expect(both.memoryMiB - alone.memoryMiB).toBeGreaterThan(150);
 });
 
 test("any text is either a stored format or refused by name", () => {

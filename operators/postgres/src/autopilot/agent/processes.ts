@@ -17,8 +17,11 @@ interface Process {
   readonly ticks: number;
 }
 
-/** Of a process and all its descendants. It needs neither a cgroup nor the metrics API. */
-export async function usageOf(root: number): Promise<Usage> {
+/**
+ * Of a server with all its descendants, and of this process without its own: a backup or a restore is no load.
+ * It needs neither a cgroup nor the metrics API.
+ */
+export async function usageOf(server: number | undefined): Promise<Usage> {
   // These files have no size, so `readFile` would take 64 KiB for each.
   const buffer = Buffer.allocUnsafe(4000);
   const read = async (pid: string | number, name: string): Promise<string> => {
@@ -36,17 +39,19 @@ export async function usageOf(root: number): Promise<Usage> {
     const found = /^\d+$/.test(pid) ? parseStat(await read(pid, "stat")) : undefined;
     if (found) all.push(found);
   }
-  const family = all.filter(({ pid }) => pid === root);
+  const family = all.filter(({ pid }) => pid === server);
   for (const { pid } of family) family.push(...all.filter(({ parent }) => parent === pid));
 
   let [ownKiB, sharedKiB] = [0, 0];
-  for (const { pid } of family) {
+  for (const { pid } of [process, ...family]) {
     const status = await read(pid, "status");
     const kib = (field: string): number => Number(new RegExp(`^${field}:\\s+(\\d+) kB$`, "m").exec(status)?.[1] ?? 0);
     ownKiB += kib("RssAnon") + kib("VmPTE");
     sharedKiB = Math.max(sharedKiB, kib("RssShmem"));
   }
-  return { cpuMs: TICK_MS * sum(family.map(({ ticks }) => ticks)), memoryMiB: (ownKiB + sharedKiB) / 1024 };
+  const { user, system } = process.cpuUsage();
+  const cpuMs = (user + system) / 1000 + TICK_MS * sum(family.map(({ ticks }) => ticks));
+  return { cpuMs, memoryMiB: (ownKiB + sharedKiB) / 1024 };
 }
 
 /** The program's name stands in brackets, and may hold any character. */

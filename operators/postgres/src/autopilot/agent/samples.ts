@@ -2,7 +2,7 @@ import { statfs } from "node:fs/promises";
 import type { Postmaster } from "../../agent/postmaster.ts";
 import { PEERS_SLOT } from "../../protocol/slots.ts";
 
-export type Connector = Pick<Postmaster, "connect">;
+export type Connector = Pick<Postmaster, "connect" | "pid">;
 
 export interface DiskSample {
   readonly usedMiB: number;
