@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { sharedCluster, until } from "trimtab/testing";
-import { beforeAll, expect } from "vitest";
+import { until } from "trimtab/testing";
 import { READINGS_ANNOTATION } from "../../../operators/postgres/src/autopilot/readings.ts";
 import { type Database, database } from "../../../operators/postgres/src/database.fixture.ts";
-import { Shell } from "../../../operators/postgres/src/walkthrough/shell.ts";
+import { sizedStorage } from "../sized-storage.fixture.ts";
 
 const PATIENCE_SECONDS = 75;
 
@@ -12,22 +11,9 @@ export const BRISK = { window: "2s", coolDown: "1s" };
 
 /** A database on volumes that have their size, measured every second. */
 export function piloted(spec: object, autopilot: object) {
-  beforeAll(async () => {
-    const sized = {
-      apiVersion: "storage.k8s.io/v1",
-      kind: "StorageClass",
-      metadata: { name: "sized" },
-      provisioner: "trimtab.local/node",
-      parameters: { enforceSize: "true" },
-      volumeBindingMode: "WaitForFirstConsumer",
-      allowVolumeExpansion: true,
-    };
-    const shell = new Shell(await sharedCluster({ pods: "run" }), "default");
-    expect((await shell.tryKubectl(["apply", "--filename=-"], JSON.stringify(sized))).stderr).toBe("");
-  });
   const db = database({
     version: "16.2",
-    storageClass: "sized",
+    storageClass: sizedStorage(),
     ...spec,
     autopilot: { intervalSeconds: 1, ...autopilot },
   });

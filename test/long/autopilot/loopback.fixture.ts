@@ -37,6 +37,7 @@ export class Loopback {
   orders: object | undefined = { format: 1, intervalMs: 200 };
   text: string | undefined;
   port = 0;
+  pid: number | undefined;
   #bin = "";
   #stopServer = async () => {};
 
@@ -54,6 +55,7 @@ export class Loopback {
     const own = { port: this.port, listen_addresses: "127.0.0.1", unix_socket_directories: this.dir, fsync: "off" };
     const flags = Object.entries({ ...own, ...settings }).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
     const server = spawn(join(this.#bin, "postgres"), ["-D", this.data, ...flags], { ...this.#user, stdio: "ignore" });
+    this.pid = server.pid;
     const closed = once(server, "close");
     this.#stopServer = async () => void (server.kill("SIGQUIT") && (await closed));
     await until("it takes connections", () => this.sql("select 1", "postgres"));

@@ -74,6 +74,19 @@ test.for(Object.keys(BLOWS))("a backup finishes or fails visibly when the %s is 
   await archived(db);
 });
 
+test("the autopilot puts WAL that piles up down to the archiver", SLOW, async () => {
+  await db.change({ autopilot: { intervalSeconds: 1, wal: { threshold: "64Mi", window: "2s" } } });
+  await store.kill();
+  for (let file = 0; file < 8; file++) {
+    await db.shell.psqlIn("db-0", "select pg_logical_emit_message(true, 'test', ''), pg_switch_wal()");
+  }
+  const advised = async () => (await db.status()).autopilot?.wal?.findings?.[0]?.evidence;
+  expect(await db.until("it is reported", advised)).toContain("The archiver of db-0");
+  await store.resume();
+  await db.change({ autopilot: null });
+  await archived(db);
+});
+
 test("the archive passes a drill after those blows", SLOW, async () => {
   await db.change({ backup: { drill: { schedule: "0 0 29 2 *", query: `select (${SUM}) = ${good.sum}` } } });
   expect((await db.pgcJson("drill")).done).toBe(true);

@@ -1,6 +1,4 @@
-// Tests the PostgreSQL operator's metrics, alerts and logs. Arguments go to Vitest, and so can name files.
-import { spawnSync } from "node:child_process";
+// Tests the PostgreSQL operator's metrics, alerts and logs, with real Prometheus.
+import { runVitest } from "../run-vitest.ts";
 
-const flags: string[] = ["--config=test/long/insight/vitest.config.ts", "--reporter=verbose"];
-const vitest: string[] = ["node_modules/vitest/vitest.mjs", "run", ...flags, ...process.argv.slice(2)];
-process.exitCode = spawnSync(process.execPath, vitest, { stdio: "inherit" }).status === 0 ? 0 : 1;
+runVitest("insight");

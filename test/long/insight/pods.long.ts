@@ -1,40 +1,27 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { connect } from "trimtab/client";
-import { sharedCluster } from "trimtab/testing";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { PodMonitor, PrometheusRule } from "../../../operators/postgres/src/api/prometheus.ts";
 import { database, SLOW } from "../../../operators/postgres/src/database.fixture.ts";
 import { ALERT_NAMES, type AlertName } from "../../../operators/postgres/src/insight/alerts.ts";
-import { Shell } from "../../../operators/postgres/src/walkthrough/shell.ts";
 import { installCrds } from "../../../src/testing/install-crds.ts";
+import { ObjectStore } from "../backup/object-store.ts";
+import { sizedStorage } from "../sized-storage.fixture.ts";
 import { Prometheus } from "./prometheus.fixture.ts";
 
-/** The cluster's `spec.backup`, with a drill that runs every minute. Without one, its alerts and panels must be absent. */
-const BACKUP: object | undefined = undefined;
-
 const MEMBERS = ["db-0", "db-1", "db-2"];
-const ABOUT_BACKUPS = /pgc_(backup|restorable|drill|archive)/;
 const NEED_BACKUPS = ["PostgresBackupTooOld", "PostgresDrillFailed", "PostgresDrillTooOld"];
 
-beforeAll(async () => {
-  const sized = {
-    ...{ apiVersion: "storage.k8s.io/v1", kind: "StorageClass", metadata: { name: "sized" } },
-    ...{ provisioner: "trimtab.local/node", parameters: { enforceSize: "true" } },
-    ...{ volumeBindingMode: "WaitForFirstConsumer", allowVolumeExpansion: true },
-  };
-  const shell = new Shell(await sharedCluster({ pods: "run" }), "default");
-  expect((await shell.tryKubectl(["apply", "--filename=-"], JSON.stringify(sized))).stderr).toBe("");
-});
 const db = database({
-  ...{ replicas: 3, version: "16.2", storageSize: "1Gi", storageClass: "sized", pooler: { replicas: 1 } },
+  ...{ replicas: 3, version: "16.2", storageSize: "1Gi", storageClass: sizedStorage(), pooler: { replicas: 1 } },
   parameters: { max_connections: 40, max_slot_wal_keep_size: "96MB", shared_preload_libraries: "auto_explain" },
   monitoring: {
     labels: { release: "watchers" },
     queries: [{ name: "notes", sql: "select note, count(*) as value from log group by 1", runOn: "All" }],
   },
-  backup: BACKUP,
 });
+const store = new ObjectStore();
 const prometheus = new Prometheus(db);
 afterAll(() => prometheus.stop());
 
@@ -78,7 +65,7 @@ test("the objects for Prometheus are made once their kinds are installed", SLOW,
   expect(await db.shell.field("podmonitors,prometheusrules", ".items[*].metadata.labels.release")).toBe(
     "watchers watchers",
   );
-  expect(await alertsInRule()).toEqual(ALERT_NAMES.filter((name) => BACKUP || !NEED_BACKUPS.includes(name)));
+  expect(await alertsInRule()).toEqual(ALERT_NAMES.filter((name) => !NEED_BACKUPS.includes(name)));
   await prometheus.start();
 });
 
@@ -108,28 +95,7 @@ test("a healthy cluster fires nothing, and being scraped causes no write to the 
   expect(await prometheus.query("pgc_primary == 1")).toMatchObject([{ pod: primary, postgres_cluster: "db" }]);
   expect((await prometheus.query("pgc_standby_streaming == 1")).map(({ member }) => member).sort()).toEqual(standbys);
   expect((await prometheus.ask("rules")).groups[0].rules.filter(({ health }) => health !== "ok")).toEqual([]);
-  if (!BACKUP) expect(await versions()).toBe(before);
-});
-
-test("every query of the dashboard gives data", SLOW, async () => {
-  const { panels, templating } = JSON.parse(await pgc("dashboard"));
-  const values = { $__rate_interval: "1m" };
-  const filled = (text: string) => text.replace(/\$\w+/g, (name) => values[name]);
-  for (const { name, query } of templating.list.filter(({ type }) => type === "query")) {
-    const [, series, label] = /^label_values\((.*), (\w+)\)$/.exec(query);
-    [values[`$${name}`]] = await prometheus.ask(`label/${label}/values`, { "match[]": filled(series) });
-  }
-  expect(values).toMatchObject({ $namespace: db.shell.namespace, $cluster: "db" });
-
-  const queries = panels.flatMap(({ targets = [] }) => targets.map(({ expr }) => filled(expr)));
-  await db.until("only those about backups that are not taken give nothing", async () => {
-    const empty = [];
-    for (const query of queries) {
-      if (!(await prometheus.query(query)).some(({ value }) => Number.isFinite(value))) empty.push(query);
-    }
-    expect(empty).toEqual(BACKUP ? [] : queries.filter((query) => ABOUT_BACKUPS.test(query)));
-    return queries.length > 0;
-  });
+  expect(await versions()).toBe(before);
 });
 
 test("top shows the costliest query of the primary or of a standby, beside the owner's libraries", SLOW, async () => {
@@ -205,24 +171,61 @@ test("every line of the pods' logs is a JSON object", SLOW, async () => {
   ]);
   const records = [...members, ...pooler];
   expect(records.filter(({ level, time, msg }) => !level || !Date.parse(time) || msg === undefined)).toEqual([]);
-  // What archive_command prints has no process id.
-  if (!BACKUP) expect(records.filter(({ pid }) => !pid)).toEqual([]);
+  expect(records.filter(({ pid }) => !pid)).toEqual([]);
   for (const backend of ["postmaster", "startup", "client backend"]) {
     expect(members).toContainEqual(expect.objectContaining({ source: "postgres", backend }));
   }
 });
 
-if (BACKUP) {
-  test("an old backup and a drill that fails fire their alerts", SLOW, async () => {
-    await db.change({
-      backup: { drill: { query: "select false" } },
-      monitoring: { maxBackupAge: "1s", maxDrillAge: "1s" },
-    });
-    await db.until("a drill has failed", async () => (await db.get("pgc/db")).status.drill?.failure);
-    await prometheus.reload();
-    await firing("PostgresBackupTooOld", "PostgresDrillFailed", "PostgresDrillTooOld");
+test("backups bring their alerts, which stay quiet after a backup and a drill", SLOW, async () => {
+  await store.start(db.shell);
+  await db.change({ backup: { repository: store.repository, drill: { schedule: "0 0 29 2 *" } } });
+  await db.until("there is a backup", async () => (await db.status()).backup?.lastBackup);
+  await db.pgcJson("drill");
+  expect(await alertsInRule()).toEqual(ALERT_NAMES);
+  await prometheus.reload();
+  await firing();
+});
+
+test("every query of the dashboard gives data", SLOW, async () => {
+  const { panels, templating } = JSON.parse(await pgc("dashboard"));
+  const values = { $__rate_interval: "1m" };
+  const filled = (text: string) => text.replace(/\$\w+/g, (name) => values[name]);
+  for (const { name, query } of templating.list.filter(({ type }) => type === "query")) {
+    const [, series, label] = /^label_values\((.*), (\w+)\)$/.exec(query);
+    [values[`$${name}`]] = await prometheus.ask(`label/${label}/values`, { "match[]": filled(series) });
+  }
+  expect(values).toMatchObject({ $namespace: db.shell.namespace, $cluster: "db" });
+
+  const queries = panels.flatMap(({ targets = [] }) => targets.map(({ expr }) => filled(expr)));
+  await db.until("none gives nothing", async () => {
+    const empty = [];
+    for (const query of queries) {
+      if (!(await prometheus.query(query)).some(({ value }) => Number.isFinite(value))) empty.push(query);
+    }
+    expect(empty).toEqual([]);
+    return queries.length > 0;
   });
-}
+});
+
+test("an object store that is down fires an alert, until it is back", SLOW, async () => {
+  await store.kill();
+  await db.sql("insert into log default values");
+  await db.shell.psqlIn((await db.roles()).primary, "select pg_switch_wal()");
+  await firing("PostgresArchivingFailing");
+  await store.resume();
+  await firing();
+});
+
+test("an old backup and a drill that fails fire their alerts", SLOW, async () => {
+  await db.change({
+    backup: { drill: { query: "select false" } },
+    monitoring: { maxBackupAge: "1s", maxDrillAge: "1s" },
+  });
+  await db.pgc("drill");
+  await prometheus.reload();
+  await firing("PostgresBackupTooOld", "PostgresDrillFailed", "PostgresDrillTooOld");
+});
 
 test(
   "an alert can be left out, an object that is in the way is a condition, and hibernation silences all",

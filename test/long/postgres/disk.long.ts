@@ -1,26 +1,12 @@
-import { sharedCluster } from "trimtab/testing";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { ledger } from "../../../operators/postgres/src/clients.fixture.ts";
 import { database, SLOW } from "../../../operators/postgres/src/database.fixture.ts";
-import { Shell } from "../../../operators/postgres/src/walkthrough/shell.ts";
+import { sizedStorage } from "../sized-storage.fixture.ts";
 
 const MEMBERS = ["db-0", "db-1", "db-2"];
 const LEFT_MIB = 24;
 
-beforeAll(async () => {
-  const sized = {
-    apiVersion: "storage.k8s.io/v1",
-    kind: "StorageClass",
-    metadata: { name: "sized" },
-    provisioner: "trimtab.local/node",
-    parameters: { enforceSize: "true" },
-    volumeBindingMode: "WaitForFirstConsumer",
-    allowVolumeExpansion: true,
-  };
-  const shell = new Shell(await sharedCluster({ pods: "run" }), "default");
-  expect((await shell.tryKubectl(["apply", "--filename=-"], JSON.stringify(sized))).stderr).toBe("");
-});
-const db = database({ replicas: 3, version: "16.2", storageSize: "1Gi", storageClass: "sized" });
+const db = database({ replicas: 3, version: "16.2", storageSize: "1Gi", storageClass: sizedStorage() });
 const clients = ledger(db);
 
 const bash = (pod: string, script: string) =>
