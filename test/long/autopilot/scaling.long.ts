@@ -80,6 +80,25 @@ describe("under clients that note every commit", () => {
     expect(await db.events("ReplacingStandby")).toHaveLength(2);
   });
 
+  test("a copy is called off when commits need its standby, which streams again from its old data", SLOW, async () => {
+    const [slow, other] = (await db.roles()).standbys;
+    const inode = () => bash(slow, "stat --format=%i $PGDATA/PG_VERSION");
+    const before = await inode();
+    const holding = bash(
+      slow,
+      "until pid=$(grep -las '[p]g_basebackup' /proc/[0-9]*/comm | cut -d/ -f3); [ \"$pid\" ]; do [ $SECONDS -lt 120 ] || exit 1; sleep 0.02; done; kill -STOP $pid",
+    );
+    await db.shell.psqlIn(slow, "select pg_wal_replay_pause()");
+    await db.sql("select pg_logical_emit_message(true, 'test', repeat('x', 1 << 20)) from generate_series(1, 64)");
+    await holding;
+    const mend = await db.takeDown(other);
+    await pilot.event("ReplacementFailed", new RegExp(`^${slow} keeps its old data.*called off`));
+    await db.sql("insert into log default values");
+    expect(await inode()).toBe(before);
+    await mend();
+    await clients.intact();
+  });
+
   test("a standby is added for a load of reads, and goes with it", SLOW, async () => {
     await pilot.set({ replicas: { ...BRISK, max: 4, activeSessions: 3, downWindow: "2s", deleteClaims: true } });
     await pilot.underLoad(

@@ -44,6 +44,7 @@ const BLOWS = {
     await db.inPod("db-0", "kill -KILL $agent").catch(() => {});
     await db.until("the container has restarted", async () => (await restarts()) !== before);
   },
+  pod: () => db.shell.kubectl("delete", "pod/db-0"),
   "object store": async (goOn, noticed) => {
     await store.kill();
     await goOn();
@@ -67,7 +68,8 @@ test.for(Object.keys(BLOWS))("a backup finishes or fails visibly when the %s is 
       return /Succeeded|Failed/.test(status.phase) && status;
     });
   await BLOWS[victim](await holding, end);
-  const { phase, label, failure } = await end();
+  const { phase, label, failure, attempts } = await end();
+  if (victim === "pod") expect(attempts).toBe(2);
   expect(phase, failure).toBe(victim === "object store" ? "Failed" : "Succeeded");
   if (phase === "Failed") expect(failure).toMatch(/unable to|connect/);
   else expect((await db.pgcJson("backups")).backups.map((each) => each.name)).toContain(label);
@@ -106,5 +108,26 @@ test.for(Object.keys(BLOWS))(
     });
     expect((await db.ready()).systemId).not.toBe(systemId);
     expect(await db.sql(SUM)).toBe(good.sum);
+  },
+);
+
+test("the plugin tells how far a backup and a restore are", SLOW, async () => {
+  await archived(db);
+  expect((await db.pgc("backup")).stderr).toMatch(/\d+%/);
+  expect((await db.pgc("restore", `--replaces=${(await db.status()).systemId}`)).stderr).toMatch(/\d+%/);
+});
+
+test(
+  "a backup that the operator asks for and that fails is a condition, and a deletion can go on without one",
+  SLOW,
+  async () => {
+    await archived(db);
+    await db.inPod("db-0", "mkdir -p $PGDATA/unreadable; chmod 0 $PGDATA/unreadable");
+    await db.change({ backup: { beforeDeletion: true, schedules: [{ type: "Full", schedule: "* * * * *" }] } });
+    expect((await db.condition("BackupFailing")).message).toContain("unreadable");
+    await db.shell.kubectl("delete", "pgc/db", "--wait=false");
+    expect((await db.condition("Ready", "LastBackupFailed", "False")).message).toContain("beforeDeletion to false");
+    await db.change({ backup: { beforeDeletion: false } });
+    await db.shell.kubectl("wait", "--for=delete", "pgc/db", "--timeout=120s");
   },
 );

@@ -10,9 +10,11 @@ const db = database(
   async (shell) => {
     const spec = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "4Gi" } } };
     await create(shell, { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name: "backups" }, spec });
+    // Every minute of this hour and the next, in Kolkata.
+    const hours = [5.5, 6.5].map((ahead) => new Date(Date.now() + ahead * 3_600_000).getUTCHours());
     const backup = {
       repository,
-      schedules: [{ type: "Incremental", schedule: "* * * * *" }],
+      schedules: [{ type: "Incremental", schedule: `* ${hours} * * *` }],
       timeZone: "Asia/Kolkata",
     };
     return { ...SMALL, parameters: { archive_timeout: "3s" }, backup };
@@ -84,7 +86,13 @@ test("a drill fails on an index that disagrees with its table", SLOW, async () =
 });
 
 test("retention removes old backups, and the window follows", SLOW, async () => {
-  await db.change({ backup: { retention: { fullBackups: 1 } } });
+  const before = await names();
+  await db.change({ backup: { retention: { fullBackups: null, days: 1 } } });
+  await db.ready();
+  await db.pgcJson("backup");
+  expect(await names()).toEqual(expect.arrayContaining(before));
+
+  await db.change({ backup: { retention: { fullBackups: 1, days: null } } });
   await db.ready();
   const { label, finished } = await db.pgcJson("backup");
   expect((await names()).filter((name) => /^\d/.test(name))).toEqual([label]);

@@ -155,6 +155,11 @@ describe.for(Object.values(POSTGRES_VERSIONS))("PostgreSQL %s", (version) => {
     expect(top({ sort: "calls" }).map(({ calls }) => calls)).toEqual([3, 1]);
     expect(top({ all: true }).length).toBeGreaterThan(2);
     expect([top({ database: "app" }).length, top({ database: "a'\\" }).length]).toEqual([2, 0]);
+
+    await server.sql(`alter extension pg_stat_statements set schema public;
+      create function public.json_build_object(text, timestamptz, text, jsonb) returns json return '{}'::json`);
+    expect(top({ database: "app" })).toHaveLength(2);
+    await server.sql("alter extension pg_stat_statements set schema trimtab");
   });
 
   test("a client's text is the text of its own record, however long and however many write at once", async () => {
@@ -179,6 +184,7 @@ describe.for(Object.values(POSTGRES_VERSIONS))("PostgreSQL %s", (version) => {
     await server.stop();
     const down = await scrape();
     expect([down.pgc_up, down.pgc_term, down.pgc_volume_size_bytes > 0]).toEqual([0, 1, true]);
+    expect(down['pgc_collector_success{collector="server"}']).toBe(0);
 
     server.run("pg_resetwal", "--next-transaction-id=0x42000000", "--oldest-transaction-id=3", server.data);
     await server.start({ autovacuum: "off", autovacuum_freeze_max_age: "2000000000" });

@@ -44,6 +44,8 @@ interface Look {
   readonly turn: Turn | undefined;
   /** Why the leader's server could not be asked. */
   readonly refusal: string | undefined;
+  /** The autopilot has asked for a new copy of the data. */
+  readonly condemned: boolean;
 }
 
 /** A new agent needs a moment to reach the others, and takes no silence amiss until then. */
@@ -215,7 +217,14 @@ export class Member {
     const leaving = this.#release !== undefined;
     const self = { ...who, ...this.#contents, lineage, promised, broken, leaving, upgradeFailure };
     const seen = { peers: this.#voice.heard, server, source, waitedMs: now - this.#stageSince };
-    return { situation: { self, lease: record, policy: orders.plan, ...seen }, lease, orders, turn, refusal };
+    return {
+      situation: { self, lease: record, policy: orders.plan, ...seen },
+      lease,
+      orders,
+      turn,
+      refusal,
+      condemned,
+    };
   }
 
   async #carryOut(action: Action, look: Look): Promise<void> {
@@ -279,7 +288,7 @@ export class Member {
     this.#instance.forgive();
     const { copilot } = this.#options;
     const turn = turnOf(look);
-    if (how === "clone" && copilot.wantsCopy(turn.record)) {
+    if (how === "clone" && look.condemned) {
       return this.#withinTerm(upstream.term, (parts) =>
         copilot.copy(parts.signal, (signal) => clone({ ...parts, signal }, turn, upstream, true)),
       );

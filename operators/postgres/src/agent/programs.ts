@@ -2,6 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { basename, join, resolve } from "node:path";
 import { programsOf } from "../api/paths.ts";
+import { forEachLine } from "./each-line.ts";
 
 type Environment = Readonly<Record<string, string>>;
 
@@ -43,15 +44,7 @@ export class Programs {
       ...options,
       env,
     });
-    // PostgreSQL indents what follows a line feed in a message. It leaves a carriage return as it is, so that ends no line.
-    let rest = "";
-    child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? "";
-      for (const line of lines) onLine(line);
-    });
-    child.stderr?.on("end", () => rest && onLine(rest));
+    if (child.stderr) forEachLine(child.stderr, onLine);
     return child;
   }
 

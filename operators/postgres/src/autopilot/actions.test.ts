@@ -100,11 +100,12 @@ describe("replicas", () => {
   });
 
   test("one that keeps failing is taken back, and one that fails once may take its time", () => {
-    const busy = world({ replicas }, standbys({ load: { active: 9 } })).run(5);
+    const busy = world({ replicas: { ...replicas, deleteClaims: true } }, standbys({ load: { active: 9 } })).run(5);
     Object.assign(busy, { ready: false, record: active });
     const live = (failing, minutes) =>
       Object.assign(busy, { show: on(3, { healthy: false, failing }) }).run(minutes).spec.replicas;
     expect([live("no room", 1), live(undefined, 120), live("no room", 0)]).toEqual([4, 4, 3]);
+    expect(busy.status.autopilot.replicas.removed).toBeUndefined();
   });
 
   test.each([

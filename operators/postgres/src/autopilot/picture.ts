@@ -15,7 +15,7 @@ export interface Server {
   readonly healthy: boolean;
   /** Why its pod cannot be made or placed. */
   readonly placeless?: string | undefined;
-  /** Why its agent gets no further. */
+  /** Why its pod or its agent gets no further. */
   readonly failing?: string | undefined;
   /** It takes a clone, a backup or a restore, which a restart would undo. */
   readonly occupied?: boolean | undefined;

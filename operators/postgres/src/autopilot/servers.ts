@@ -7,7 +7,7 @@ import { parseReadings, READINGS_ANNOTATION, type Readings } from "./readings.ts
 import { requestsOf } from "./requests.ts";
 
 const PLACELESS: readonly string[] = ["PodMissing", "ClaimUnbound", "Unschedulable"];
-const FAILING: readonly string[] = ["Failing", "VolumeFull", "ForeignData", "Diverged"];
+const FAILING: readonly string[] = ["PodFailing", "Failing", "VolumeFull", "ForeignData", "Diverged"];
 
 export function serverIn(
   { name, pod, claim, report, ready, problem }: Seat,

@@ -53,25 +53,29 @@ export function rankingCommand({ sort, limit, database, all }: Choice): string[]
     database !== undefined &&
       `datname = convert_from(decode('${Buffer.from(database).toString("hex")}', 'hex'), 'UTF8')`,
   ];
-  // Data that was brought in may have had the extension already, in any schema.
-  const findView = `select set_config('search_path', 'pg_catalog, ' || extnamespace::regnamespace, false) is null
-    from pg_extension where extname = 'pg_stat_statements'`;
   const rank = `select json_build_object(
-      'since', (select stats_reset from pg_stat_statements_info), 'statements', coalesce(jsonb_agg(top), '[]'))
+      'since', (select stats_reset from %1$s.pg_stat_statements_info), 'statements', coalesce(jsonb_agg(top), '[]'))
     from (
       select queryid::text as id, datname as database, rolname as role, calls, rows,
         total_exec_time as "totalMs", mean_exec_time as "meanMs",
         coalesce(total_exec_time / nullif(sum(total_exec_time) over (), 0), 0) as share,
         shared_blks_read * block as "readBytes", temp_blks_written * block as "tempBytes", wal_bytes as "walBytes",
         left(query, ${QUERY_CHARACTERS}) as query
-      from pg_stat_statements left join pg_database d on d.oid = dbid left join pg_roles r on r.oid = userid,
+      from %1$s.pg_stat_statements left join pg_database d on d.oid = dbid left join pg_roles r on r.oid = userid,
         cast(current_setting('block_size') as int) as block
       where ${filters.filter(Boolean).join(" and ")}
       order by "${ORDERS[sort]}" desc, queryid limit ${limit}
     ) as top`;
+  // Data that was brought in may have the extension in a schema that others can write to, so that is never searched.
+  const run = `do $do$ declare ranking text; begin
+    execute format($rank$${rank}$rank$,
+      coalesce((select extnamespace::regnamespace::text from pg_extension where extname = 'pg_stat_statements'), 'trimtab'))
+      into ranking;
+    perform set_config('trimtab.ranking', ranking, false); end $do$`;
+  const commands = ["set search_path = pg_catalog", run, "show trimtab.ranking"];
   return [
     ...["psql", "--no-psqlrc", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1"],
-    ...["--dbname=dbname=postgres client_encoding=UTF8", `--command=${findView}`, `--command=${rank}`],
+    ...["--dbname=dbname=postgres client_encoding=UTF8", ...commands.map((command) => `--command=${command}`)],
   ];
 }
 

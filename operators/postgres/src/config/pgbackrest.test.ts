@@ -24,3 +24,8 @@ test("a secret is one line of the file exactly as it is, or is refused without b
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a bucket without a key is reached by web identity", () => {
+  const options = repositoryOptions({ format: 1, path: "/r", s3: { bucket: "b", region: "r", host: "h" } }, "/ca");
+  expect(renderSection("global", options).match(/^repo1-s3-key.*/gm)).toEqual(["repo1-s3-key-type=web-id"]);
+});

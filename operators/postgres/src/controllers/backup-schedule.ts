@@ -69,7 +69,20 @@ function schedulesOf({
 
 const stamp = (time: Date): string => time.toISOString().replace(/\D/g, "").slice(0, 14);
 
-/** Runs that were missed make one backup. Gives the time until which none is left to ask for. */
+/** The backups to take, each with the time it was first due. Runs that were missed make one, and a fuller backup stands for a lesser. */
+export function dueBetween(
+  schedules: readonly (readonly [BackupType, Schedule])[],
+  since: Date,
+  now: Date,
+): (readonly [BackupType, Date])[] {
+  const due = schedules.map(([type, next]) => [type, next(since)] as const).filter(([, time]) => time <= now);
+  const has = (type: BackupType): boolean => due.some(([each]) => each === type);
+  const isCovered = (type: BackupType): boolean =>
+    (type === "Incremental" && has("Differential")) || (type !== "Full" && type !== "Snapshot" && has("Full"));
+  return due.filter(([type]) => !isCovered(type));
+}
+
+/** Gives the time until which none is left to ask for. */
 async function askForDue(
   cluster: Cluster,
   schedules: readonly (readonly [BackupType, Schedule])[],
@@ -78,13 +91,10 @@ async function askForDue(
 ): Promise<string> {
   const now = ctx.now();
   const since = new Date(ctx.status.backup?.scheduledUntil ?? now);
-  const due = schedules.filter(([, next]) => next(since) <= now);
-  const has = (type: BackupType): boolean => due.some(([each]) => each === type);
-  for (const [type, next] of due) {
-    const covered =
-      (type === "Incremental" && has("Differential")) || (type !== "Full" && type !== "Snapshot" && has("Full"));
-    if (covered || own.some((backup) => backup.spec.type === type && !isFinished(backup))) continue;
-    await askForBackup(cluster, type, "schedule", stamp(next(since)), ctx);
+  const due = dueBetween(schedules, since, now);
+  for (const [type, time] of due) {
+    if (own.some((backup) => backup.spec.type === type && !isFinished(backup))) continue;
+    await askForBackup(cluster, type, "schedule", stamp(time), ctx);
   }
   for (const [, next] of schedules) ctx.requeueAt(next(now));
   return (due.length > 0 ? now : since).toISOString();
@@ -106,7 +116,7 @@ async function protect(
 }
 
 /** @param own the newest first */
-function outdated(own: readonly Backup[], { archive, survey }: ArchiveState): Backup[] {
+export function outdated(own: readonly Backup[], { archive, survey }: ArchiveState): Backup[] {
   const holdsSnapshot = ({ spec, status }: Backup): boolean =>
     spec.type === "Snapshot" && status?.phase === "Succeeded";
   const lacksWal = ({ status }: Backup): boolean =>

@@ -1,5 +1,5 @@
 import { systemClock } from "trimtab";
-import { Event, PersistentVolumeClaim } from "trimtab/kinds";
+import { Event, PersistentVolumeClaim, Pod, ServiceAccount } from "trimtab/kinds";
 import { operatorTest } from "trimtab/testing";
 import { expect, vi } from "vitest";
 import { PostgresCluster } from "../api/postgres-cluster.ts";
@@ -48,4 +48,13 @@ test("a parameter in two spellings stalls the cluster", async ({ client, namespa
   const stalled = async () =>
     (await client.get(PostgresCluster, name)).status.conditions.find(({ type }) => type === "Stalled");
   expect((await until("it stalls", stalled)).message).toBe("spec.parameters has work_mem in two spellings: keep one");
+});
+
+test("the annotations for workload identity reach the pods' ServiceAccount", async ({ client, namespace, until }) => {
+  const serviceAccountAnnotations = { "eks.amazonaws.com/role-arn": "arn:aws:iam::1:role/backups" };
+  const spec = { ...minimal, serviceAccountAnnotations };
+  await client.create(PostgresCluster, { metadata: { namespace, name: "db" }, spec });
+  const pod = await until("there is a pod", () => client.find(Pod, { namespace, name: "db-0" }));
+  const account = await client.get(ServiceAccount, { namespace, name: pod.spec.serviceAccountName });
+  expect(account.metadata.annotations).toMatchObject(serviceAccountAnnotations);
 });

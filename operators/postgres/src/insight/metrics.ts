@@ -69,7 +69,8 @@ export class Metrics {
     const samples = [
       ...samplesOf({ pgc_up: server !== undefined, pgc_agent_memory_bytes: process.memoryUsage.rss() }),
       ...standingSamples(standing),
-      ...(server ?? []),
+      // Without this, every alert that rests on the server's metrics would fall silent, and none would say so.
+      ...(server ?? (standing.ready ? samplesOf({ pgc_collector_success: false }, { collector: "server" }) : [])),
       ...(volume ?? []),
       ...samplesOf({ pgc_collector_success: volume !== undefined }, { collector: "volume" }),
       ...backupSamples(backups()),

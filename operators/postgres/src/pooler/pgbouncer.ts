@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pg from "pg";
 import { type Clock, sleep } from "trimtab";
+import { forEachLine } from "../agent/each-line.ts";
 import { POOLER } from "../api/names.ts";
 import { type PoolUse, poolUseOf } from "../autopilot/pool-use.ts";
 import { AUTH_DATABASE, type PoolerFiles, type Site } from "../config/pgbouncer.ts";
-import { forEachLine } from "../insight/each-line.ts";
 
 const POLL_MS = 5;
 /** PgBouncer answers at once, or is stuck for good. */

@@ -36,6 +36,8 @@ export const scaleReplicas: Action<"replicas"> = (picture, options, before) => {
     const cause = last.placeless ?? last.failing;
     const stuck = {
       ...removal,
+      // Its claim may hold data that is not this cluster's.
+      choice: { ...removal.choice, removed: undefined },
       key: "stuck",
       evidence: `${last.name} cannot start: ${cause}`,
       corrective: true,
