@@ -45,15 +45,15 @@ const BLOWS = {
     await db.until("the container has restarted", async () => (await restarts()) !== before);
   },
   pod: () => db.shell.kubectl("delete", "pod/db-0"),
-  "object store": async (goOn, noticed) => {
+  "object store": async (goOn, meanwhile) => {
     await store.kill();
     await goOn();
-    await noticed();
+    await meanwhile();
     await store.resume();
   },
 };
 
-test.for(Object.keys(BLOWS))("a backup finishes or fails visibly when the %s is killed in it", SLOW, async (victim) => {
+test.for(Object.keys(BLOWS))("a backup finishes when the %s is killed in it", SLOW, async (victim) => {
   const name = victim.replace(" ", "-");
   const holding = holdUp("backup");
   await create(db.shell, {
@@ -62,17 +62,13 @@ test.for(Object.keys(BLOWS))("a backup finishes or fails visibly when the %s is 
     metadata: { name },
     spec: { cluster: "db" },
   });
-  const end = () =>
-    db.until("the backup has ended", async () => {
-      const { status } = await db.get(`pgb/${name}`);
-      return /Succeeded|Failed/.test(status.phase) && status;
-    });
-  await BLOWS[victim](await holding, end);
-  const { phase, label, failure, attempts } = await end();
-  if (victim === "pod") expect(attempts).toBe(2);
-  expect(phase, failure).toBe(victim === "object store" ? "Failed" : "Succeeded");
-  if (phase === "Failed") expect(failure).toMatch(/unable to|connect/);
-  else expect((await db.pgcJson("backups")).backups.map((each) => each.name)).toContain(label);
+  await BLOWS[victim](await holding, () => db.condition("Archiving", undefined, "False"));
+  const { phase, label, failure, attempts } = await db.until("the backup has ended", async () => {
+    const { status } = await db.get(`pgb/${name}`);
+    return /Succeeded|Failed/.test(status.phase) && status;
+  });
+  expect([phase, attempts], failure).toEqual(["Succeeded", victim === "pod" ? 2 : 1]);
+  expect((await db.pgcJson("backups")).backups.map((each) => each.name)).toContain(label);
   await archived(db);
 });
 
@@ -102,10 +98,7 @@ test.for(Object.keys(BLOWS))(
     await db.sql("delete from t0");
     const holding = holdUp("restore");
     await db.change({ restore: { archive: good.archive, backup: good.label, replaces: systemId } });
-    await BLOWS[victim](await holding, async () => {
-      await db.until("the failure shows", async () => /unable to|connect/.test((await db.status()).restore.message));
-      expect(await db.sql("select count(*) from t0")).toBe("0");
-    });
+    await BLOWS[victim](await holding, async () => expect(await db.sql("select count(*) from t0")).toBe("0"));
     expect((await db.ready()).systemId).not.toBe(systemId);
     expect(await db.sql(SUM)).toBe(good.sum);
   },

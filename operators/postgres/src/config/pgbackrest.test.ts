@@ -19,7 +19,7 @@ test("a secret is one line of the file exactly as it is, or is refused without b
             .split(/[\r\n]/)
             .map((line) => line.trim())
             .slice(3),
-        ).toEqual([`repo1-cipher-pass=${passphrase}`, "io-timeout=15", "job-retry=1", ""]);
+        ).toEqual([`repo1-cipher-pass=${passphrase}`, "io-timeout=15", ""]);
     }),
     { seed: 1, numRuns: 500 },
   );

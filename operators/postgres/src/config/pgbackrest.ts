@@ -24,9 +24,8 @@ export function repositoryOptions({ path, s3, passphrase }: Repository, caFile: 
       "repo1-s3-key-secret": s3.key?.secret,
     }),
     ...(passphrase !== undefined && { "repo1-cipher-type": "aes-256-cbc", "repo1-cipher-pass": passphrase }),
-    // It tries each request three times, for this long each.
+    // Its socket, TLS and HTTP layers each try again for this long and more, which multiplies to minutes.
     "io-timeout": 15,
-    "job-retry": 1,
   };
 }
 
