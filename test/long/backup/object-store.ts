@@ -92,7 +92,8 @@ export class ObjectStore {
     const pod = {
       containers: [container],
       volumes: [{ name: "tls", secret: { secretName: "tls" } }],
-      terminationGracePeriodSeconds: 0,
+      // With none, the pod's object would be gone before its process.
+      terminationGracePeriodSeconds: 1,
       nodeSelector: node && { "kubernetes.io/hostname": node },
     };
     const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "20Gi" } } };
