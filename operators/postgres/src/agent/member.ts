@@ -257,7 +257,7 @@ export class Member {
       case "demote":
         return volume.demote();
       case "discard":
-        return volume.discard(action.major);
+        return volume.discard(action.major, this.#contents.restored.length > 0);
       case "unlink":
         return volume.unlink();
       case "adopt":

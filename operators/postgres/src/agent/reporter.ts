@@ -34,6 +34,16 @@ export class Reporter {
     return this.#pods.list().find(({ metadata }) => metadata.uid === this.#uid);
   }
 
+  /** Calls `listener` whenever that annotation of the pod changes. */
+  onAnnotation(name: string, listener: () => void): void {
+    let last: string | undefined;
+    this.#pods.subscribe(() => {
+      const value = this.pod?.metadata.annotations?.[name];
+      if (value !== last) listener();
+      last = value;
+    });
+  }
+
   set(report: Report): void {
     const text = JSON.stringify(report);
     if (text === this.#latest?.text) return;

@@ -82,7 +82,7 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
     const tools = { programs, files: new ConfigFiles(PATHS.sockets), volume, clock };
     const onLine = relayLog("postgres", clock);
     const server = new Server({ ...tools, onLine, onExit: bell.ring });
-    const backrest = { ...tools, program: BACKREST.program, signal };
+    const backrest = { ...tools, program: BACKREST.program, signal, onNews: bell.ring };
     const archivist = new Archivist({
       ...backrest,
       folder: BACKREST.own,
@@ -90,6 +90,7 @@ export async function runAgent(log: Logger, ending: AbortSignal): Promise<void> 
       dataDir: () => volume.dataDir,
       order: () => reporter.pod?.metadata.annotations?.[ORDER_ANNOTATION],
     });
+    reporter.onAnnotation(ORDER_ANNOTATION, bell.ring);
     backups = () => figuresOf(standing(), archivist.state, view.lease?.metadata.annotations?.[DRILLS_ANNOTATION]);
     const liveRecord = view.liveRecord.bind(view);
     const restorer =

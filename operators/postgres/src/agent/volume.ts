@@ -1,9 +1,10 @@
+import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, readFile, rm, statfs } from "node:fs/promises";
 import { endianness } from "node:os";
 import { dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
 import { z } from "trimtab";
 import type { Parameters } from "../config/postgresql-conf.ts";
 import { parametersSchema } from "../protocol/plan.ts";
@@ -65,6 +66,8 @@ export class Volume {
   readonly #claimUid: string;
   #state: VolumeState | undefined;
   #swept: boolean = false;
+  /** The removal of discarded data that nobody waits for. */
+  #removing: Promise<unknown> = Promise.resolve();
 
   constructor(root: string, imageMajor: number, claimUid: string) {
     this.#root = root;
@@ -143,20 +146,31 @@ export class Volume {
 
   /** Lends an empty directory, which is gone afterwards. */
   async withScratch<T>(major: number, work: (dir: string) => Promise<T>): Promise<T> {
-    const staging = this.#path(major, "staging");
-    await clear(staging);
+    const staging = await this.#emptyStaging(major);
     await mkdir(staging, { recursive: true });
     await chmod(staging, 0o700);
     await syncFolder(this.#root);
     return work(staging).finally(() => clear(staging));
   }
 
-  /** The data loses its name first, so that a crash leaves no half of it. */
-  async discard(major: number): Promise<void> {
-    const [dir, staging] = [this.#path(major, "data"), this.#path(major, "staging")];
-    await clear(staging);
+  /**
+   * The data loses its name first, so that a crash leaves no half of it.
+   *
+   * @param hurried does not wait for its room, since clients are waiting
+   */
+  async discard(major: number, hurried: boolean = false): Promise<void> {
+    const [dir, staging] = [this.#path(major, "data"), await this.#emptyStaging(major)];
     if (existsSync(dir)) await renameDurably(dir, staging);
+    // Node's own would queue thousands of calls ahead of every other use of the volume.
+    if (hurried) this.#removing = promisify(execFile)("rm", ["-rf", staging]).catch(() => {});
+    else await clear(staging);
+  }
+
+  async #emptyStaging(major: number): Promise<string> {
+    const staging = this.#path(major, "staging");
+    await this.#removing;
     await clear(staging);
+    return staging;
   }
 
   /** Makes linked data usable again. No server may have run on the data that it was linked to, which must be gone. */

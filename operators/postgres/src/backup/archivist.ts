@@ -19,6 +19,7 @@ export interface ArchivistOptions extends BackrestOptions {
   readonly dataDir: () => string;
   /** The order for a backup that stands on this pod. */
   readonly order: () => string | undefined;
+  readonly onNews: () => void;
 }
 
 /** With a successor the standbys hold what is not archived, and clients are waiting. */
@@ -80,14 +81,14 @@ export class Archivist {
 
   /** Called at each turn of the loop while the primary is open, with the settings of `parameters` in force. */
   async tend(server: Postmaster, { plan: { backup }, record, credentials }: Turn): Promise<ArchiveState | undefined> {
-    const { clock, dataDir, order } = this.#options;
+    const { clock, dataDir, order, onNews } = this.#options;
     const repository = credentials[REPOSITORY_KEY];
     const archive = backup && repository ? archiveName(record.system.id, backup.owner) : undefined;
     const key = `${archive}/${repository}`;
     if (this.#shift?.key !== key) this.end();
     if (!archive) return undefined;
     const place = { archive, timeline: record.term, dataDir: dataDir() };
-    this.#shift ??= new Shift({ key, ...place, server, backrest: this.#backrest, clock });
+    this.#shift ??= new Shift({ key, ...place, server, backrest: this.#backrest, clock, onNews });
     const shift = this.#shift;
     this.#state = await shift.look(this.#pushing, order());
     if (shift.reached) this.#reached = archive;

@@ -13,6 +13,8 @@ export interface RestorerOptions extends BackrestOptions {
   readonly volume: Volume;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Called when the data is complete. */
+  readonly onNews: () => void;
   /** The record, read from the API server itself. */
   readonly liveRecord: () => Promise<ClusterRecord>;
 }
@@ -77,7 +79,8 @@ export class Restorer {
           await renameDurably(`${done}.part`, done);
         }
         failure = undefined;
-        return say({ message: "The data is restored", system: (await dataIn(done)).system, source });
+        say({ message: "The data is restored", system: (await dataIn(done)).system, source });
+        return this.#options.onNews();
       } catch (error) {
         failure = messageOf(error);
         say({});

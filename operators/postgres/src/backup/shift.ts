@@ -19,6 +19,7 @@ export interface ShiftOptions {
   readonly server: Postmaster;
   readonly backrest: Backrest;
   readonly clock: Clock;
+  readonly onNews: () => void;
 }
 
 const RETRY = { firstMs: 2000, capMs: 30_000 } as const;
@@ -86,7 +87,7 @@ export class Shift {
       problem,
       survey: this.#survey,
       until: until === undefined ? undefined : new Date(until).toISOString(),
-      order: this.#taker.follow(open ? order : undefined),
+      order: this.#taker.follow(order, open),
     };
   }
 

@@ -13,12 +13,16 @@ export interface TakerOptions {
   readonly backrest: Backrest;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Called when a backup has ended, or waits for its snapshot. */
+  readonly onNews: () => void;
   /** Looks through the archive afresh. */
   readonly survey: () => Promise<readonly StoredBackup[]>;
 }
 
 interface Task {
   readonly withdrawn: AbortController;
+  /** This taker did not see it arrive, so an earlier agent of the pod may have finished it. */
+  readonly inherited: boolean;
   order: BackupOrder;
   progress: Progress;
 }
@@ -32,26 +36,29 @@ const POLL_MS = 200;
 export class Taker {
   readonly #options: TakerOptions;
   #task: Task | undefined;
+  #wasIdle: boolean = false;
   #working: Promise<void> = Promise.resolve();
 
   constructor(options: TakerOptions) {
     this.#options = options;
   }
 
-  /** Begins a new order, and gives up one that has been withdrawn. */
-  follow(text: string | undefined): Progress | undefined {
-    const order = readable(text, parseOrder);
+  /** Begins a new order, and gives up one that has been withdrawn. While the archive is not open, none is followed. */
+  follow(text: string | undefined, open: boolean): Progress | undefined {
+    const order = open ? readable(text, parseOrder) : undefined;
     if (this.#task && order?.id === this.#task.order.id) this.#task.order = order;
     else {
       this.#task?.withdrawn.abort();
       const task: Task | undefined = order && {
         order,
+        inherited: !this.#wasIdle,
         withdrawn: new AbortController(),
         progress: { id: order.id, state: "Running" },
       };
       this.#task = task;
       if (task) this.#working = this.#working.then(() => this.#work(task));
     }
+    this.#wasIdle = open && text === undefined;
     return this.#task?.progress;
   }
 
@@ -64,14 +71,14 @@ export class Taker {
     } catch (error) {
       task.progress = { id, state: "Failed", message: messageOf(error) };
     }
+    this.#options.onNews();
   }
 
   async #copy(task: Task, type: string, signal: AbortSignal): Promise<Taken> {
     const { archive, backrest, survey } = this.#options;
     const { id } = task.order;
     const find = async (): Promise<StoredBackup | undefined> => (await survey()).find(({ order }) => order === id);
-    // An earlier agent of this pod may have finished it.
-    let backup = await find();
+    let backup = task.inherited ? await find() : undefined;
     if (!backup) {
       const args = [`--stanza=${archive}`, `--type=${type}`, `--annotation=${ORDER_NOTE}=${id}`, "backup"];
       await backrest.run(args, signal, (percent) => {
@@ -103,6 +110,7 @@ export class Taker {
       await session.rows("select pg_backup_start($1, true)", id);
       const [hold, deadline] = [randomUUID(), clock.monotonic() + SNAPSHOT_MS];
       task.progress = { id, state: "AwaitingSnapshot", hold };
+      this.#options.onNews();
       while (task.order.snapshotDuring === undefined) {
         if (clock.monotonic() > deadline) throw new Error("the storage has cut no snapshot in 10 minutes");
         await sleep(clock, POLL_MS, signal);
