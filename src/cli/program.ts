@@ -1,8 +1,13 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { registerAdd } from "./add.ts";
 import { registerBuild } from "./build.ts";
 import { registerCluster } from "./cluster.ts";
+import { registerDev } from "./dev.ts";
+import { registerDoctor } from "./doctor.ts";
 import { registerGenerate } from "./generate.ts";
+import { registerImport } from "./import.ts";
+import { registerInit } from "./init.ts";
 import { registerRun } from "./run.ts";
 
 /** Every command is registered on every start, so each loads its heavy modules inside its action. */
@@ -15,9 +20,14 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see the usage.")
     .exitOverride();
+  registerInit(program);
+  registerAdd(program);
+  registerImport(program);
+  registerDev(program);
   registerRun(program);
   registerGenerate(program);
   registerBuild(program);
+  registerDoctor(program);
   registerCluster(program);
   return program;
 }

@@ -45,3 +45,7 @@ export function nodePackages(version: string): CondaPackages {
 export function postgresPackages(version: string): CondaPackages {
   return { title: `PostgreSQL ${version}`, specs: [`postgresql==${version}`] };
 }
+
+export const HELM_VERSION: string = "4.2.0";
+
+export const HELM: CondaPackages = { title: `Helm ${HELM_VERSION}`, specs: [`kubernetes-helm==${HELM_VERSION}`] };
