@@ -1,4 +1,4 @@
-// Writes dist/: the package, the kubectl plugin, and the build context of the PostgreSQL operator's image.
+// Writes dist/: the package, the kubectl plugin, and the PostgreSQL operator's entry and image context.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -21,8 +21,13 @@ function removeOrphans(): void {
 node("node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json");
 removeOrphans();
 await build({
-  entryPoints: ["operators/postgres/src/cli/main.ts"],
-  outfile: "dist/kubectl-pgc.mjs",
+  entryPoints: {
+    "kubectl-pgc": "operators/postgres/src/cli/main.ts",
+    // An entry for `trimtab generate`, since the package has no source.
+    "postgres-operator": "operators/postgres/src/operator.ts",
+  },
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
   bundle: true,
   platform: "node",
   format: "esm",

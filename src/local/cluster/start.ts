@@ -29,6 +29,8 @@ import { makeWorkFolder, sweepWorkFolders, writeLauncher, writeShared } from "./
 export interface InternalOptions extends ClusterOptions {
   /** Starts only etcd and the API server. */
   readonly apiServerOnly?: boolean;
+  /** Starts the whole control plane, for nodes that join from elsewhere. */
+  readonly withoutNodes?: boolean;
   /** Each replaces a built-in flag of the same name. */
   readonly apiServerFlags?: readonly string[];
   /** Uses conda-forge's etcd, with which streaming lists fail. */
@@ -97,7 +99,7 @@ async function launchIn(dir: string, madeDir: boolean, options: InternalOptions)
     const programs = await installPrograms({ pods, apiServerOnly, oldEtcd }, options);
     await sweepWorkFolders();
     state = { ...state, work: makeWorkFolder() };
-    const count = apiServerOnly ? 0 : (options.nodes ?? 3);
+    const count = apiServerOnly || options.withoutNodes ? 0 : (options.nodes ?? 3);
     const plan: Plan = {
       dir,
       work: state.work,

@@ -68,10 +68,14 @@ Acquire::http::Timeout "20";
 `;
 }
 
-async function unpack({ release, packages }: DebianPackages, folder: string, signal?: AbortSignal): Promise<void> {
+/** Downloads these packages and all that they depend on into an empty folder, and gives the paths of their files. */
+export async function downloadDebian(
+  { release, packages }: DebianPackages,
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<string[]> {
   const debian = await findDebian();
   if ("lack" in debian) throw new Error(`it comes from Debian's archive, but ${debian.lack}`);
-  const scratch = dirname(folder);
   const lists = join(openCache(), `apt-lists-${release}`);
   const archives = join(scratch, "archives");
   for (const parent of [lists, archives]) await mkdir(join(parent, "partial"), { recursive: true });
@@ -82,8 +86,13 @@ async function unpack({ release, packages }: DebianPackages, folder: string, sig
     await run([...apt, "update"], { signal });
     await run([...apt, "install", "--download-only", "--", ...packages], { signal });
   });
-  for (const name of (await readdir(archives)).filter((file) => file.endsWith(".deb")).sort()) {
-    await run(["dpkg-deb", "--extract", join(archives, name), folder], { signal });
+  const names = (await readdir(archives)).filter((name) => name.endsWith(".deb"));
+  return names.sort().map((name) => join(archives, name));
+}
+
+async function unpack(wanted: DebianPackages, folder: string, signal?: AbortSignal): Promise<void> {
+  for (const file of await downloadDebian(wanted, dirname(folder), signal)) {
+    await run(["dpkg-deb", "--extract", file, folder], { signal });
   }
 }
 
