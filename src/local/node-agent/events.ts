@@ -47,6 +47,8 @@ export class EventRecorder {
       metadata: { namespace, name: `${name.slice(0, 230).replace(/[.-]+$/, "")}.${suffix}` },
       involvedObject: { apiVersion, kind, namespace, name, uid, fieldPath },
       source: this.#source,
+      reportingComponent: this.#source?.component,
+      reportingInstance: this.#source?.host,
       type,
       reason,
       message: shorten(message, MESSAGE_LIMIT),

@@ -38,7 +38,7 @@ export function podStatusFor(pod: BoundPod, facts: PodFacts, now: string): PodSt
   const { spec, status: old = {} } = pod;
   const members = containersOf(spec).map(({ container, role }): Member => {
     const known = facts.containers.find(({ name }) => name === container.name);
-    return { role, status: known ?? notCreated(spec, container) };
+    return { role, status: { ...(known ?? notCreated(spec, container)), ...granted(container) } };
   });
   const phase = hasEnded(old) ? old.phase : phaseOf(spec, members, facts);
   const statusesOf = (...roles: Role[]): ContainerStatus[] =>
@@ -76,6 +76,21 @@ export function notCreated(spec: PodSpec, { name, image = "" }: ContainerSpec): 
   const reason = spec.initContainers?.length ? "PodInitializing" : "ContainerCreating";
   const state = { waiting: { reason } };
   return { name, image, imageID: "", ready: false, started: false, restartCount: 0, state, lastState: {} };
+}
+
+/** What a container has been given, which is all that it asked for. */
+function granted({ resources = {}, volumeMounts }: ContainerSpec): Partial<ContainerStatus> {
+  return {
+    resources,
+    ...(resources.requests && { allocatedResources: resources.requests }),
+    ...(volumeMounts && {
+      volumeMounts: volumeMounts.map(({ name, mountPath, readOnly }) => ({
+        name,
+        mountPath,
+        ...(readOnly && { readOnly, recursiveReadOnly: "Disabled" }),
+      })),
+    }),
+  };
 }
 
 function hasRun({ state, lastState }: ContainerStatus): boolean {

@@ -27,7 +27,6 @@ export async function baseImage(name: string, options: InstallOptions): Promise<
     "--quiet",
     "--variant=minbase",
     "--skip=chroot/mount",
-    "--dpkgopt=path-exclude=/usr/share/{doc,man,locale}/*",
     `--customize-hook=chroot "$1" groupadd --gid ${id} ${known.program}`,
     `--customize-hook=chroot "$1" useradd --uid ${id} --gid ${id} --create-home --home-dir ${home} ${known.program}`,
     `--customize-hook=echo 'deb [trusted=yes] http://${FILE_SERVER.host}/debian ./' > "$1/etc/apt/sources.list"`,

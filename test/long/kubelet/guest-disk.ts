@@ -30,7 +30,7 @@ mount -t tmpfs run /run
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
 mount --make-rshared /
 ln -s /proc/self/fd /dev/fd
-modprobe --all virtio_pci virtio_net overlay bridge br_netfilter veth nf_conntrack
+modprobe --all virtio_net overlay bridge br_netfilter veth nf_conntrack
 echo 1 > /proc/sys/net/ipv4/ip_forward
 ip link set lo up
 ip address add ${GUEST_ADDRESS}/24 dev eth0

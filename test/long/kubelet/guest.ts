@@ -69,8 +69,15 @@ export async function bootGuest(
   const [program, ...args] = tiedToParent([
     ...throughOwnLoader(qemu, "usr/bin/qemu-system-x86_64"),
     ...["-L", join(qemu, "usr/share/qemu"), "-L", join(qemu, "usr/share/seabios")],
-    ..."-nodefaults -no-reboot -display none -serial stdio -accel tcg,thread=multi -cpu Nehalem -smp 2 -m 6144".split(" "),
-    ...["-kernel", kernel, "-append", "root=/dev/nvme0n1 rootwait rw init=/init console=ttyS0 quiet panic=-1 mitigations=off"],
+    ..."-nodefaults -no-reboot -display none -serial stdio -accel tcg,thread=multi -cpu Nehalem -smp 2 -m 6144".split(
+      " ",
+    ),
+    ...[
+      "-kernel",
+      kernel,
+      "-append",
+      "root=/dev/nvme0n1 rootwait rw init=/init console=ttyS0 quiet panic=-1 mitigations=off",
+    ],
     ...["-drive", `file=${disk},format=raw,if=none,id=root,snapshot=on`, "-device", "nvme,drive=root,serial=root"],
     ...["-netdev", network.join(","), "-device", "virtio-net-pci,netdev=net,romfile="],
   ]);
@@ -84,7 +91,10 @@ export async function bootGuest(
   const guest = new Guest(ports);
   const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
   const explain = (): string => lastLines(screen);
-  await until("the guest answers", () => hasEnded() || guest.run("echo up", 5000), { timeoutMs: 300_000, explain });
+  await until("the guest answers", async () => hasEnded() || (await guest.run("echo up", 5000)), {
+    timeoutMs: 300_000,
+    explain,
+  });
   if (hasEnded()) throw new Error(`The guest stopped: ${explain()}`);
   return guest;
 }

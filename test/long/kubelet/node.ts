@@ -32,7 +32,9 @@ cni.bin_dir = "/usr/lib/cni"
   const ipam = { type: "host-local", subnet: GUEST_PODS };
   const plugins = [{ type: "bridge", bridge: "pods", isDefaultGateway: true, hairpinMode: true, ipam }];
   await guest.write("/etc/cni/net.d/pods.conflist", JSON.stringify({ cniVersion: "1.0.0", name: "pods", plugins }));
-  await guest.run(`nft 'table ip guest { chain out { type nat hook postrouting priority 110; oifname eth0 masquerade; }; }'`);
+  await guest.run(
+    `nft 'table ip guest { chain out { type nat hook postrouting priority 110; oifname eth0 masquerade; }; }'`,
+  );
   await guest.start("containerd", "containerd");
   await until("containerd answers", () => guest.run("ctr version"), { timeoutMs: 120_000 });
 }

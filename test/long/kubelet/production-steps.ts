@@ -7,7 +7,8 @@ import type { Site } from "./site.ts";
 
 /** Builds and installs the PostgreSQL operator by running the README's own lines. */
 export async function followReadme({ dir, env }: Site): Promise<void> {
-  const [, steps] = /^## PostgreSQL on your cluster$.*?^```sh\n(.*?)^```/ms.exec(readFileSync("README.md", "utf8")) ?? [];
+  const [, steps] =
+    /^## PostgreSQL on your cluster$.*?^```sh\n(.*?)^```/ms.exec(readFileSync("README.md", "utf8")) ?? [];
   if (!steps) throw new Error("The README has no production steps.");
   const cwd = join(dir, "project");
   mkdirSync(join(cwd, "node_modules/.bin"), { recursive: true });

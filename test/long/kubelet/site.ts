@@ -60,7 +60,11 @@ export async function startSite(defer: Defer, dockerfile: string, onProgress: (t
   onProgress("Loading the base images");
   const load = (path: string): Promise<string> =>
     guest.run(`curl --fail --silent http://${FILE_SERVER.host}${path} | ctr --namespace=k8s.io images import -`);
-  await Promise.all([load("/pause"), load("/postgres"), run([join(dir, "docker"), "load", "--input", baseArchive], { env })]);
+  await Promise.all([
+    load("/pause"),
+    load("/postgres"),
+    run([join(dir, "docker"), "load", "--input", baseArchive], { env }),
+  ]);
 
   onProgress("Starting the kubelet");
   await joinCluster(guest, readState(cluster.dir)?.work ?? "", client);

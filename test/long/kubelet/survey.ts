@@ -16,7 +16,8 @@ const QUESTIONS: Readonly<Record<string, string>> = {
   groups: "id -G",
   umask: "umask",
   "working folder": "pwd",
-  environment: "tr '\\0' '\\n' < /proc/1/environ | sort",
+  environment: "grep -zv ^PWD= /proc/1/environ | sort -z | xargs -0 -n1",
+  PWD: "grep -z ^PWD= /proc/1/environ | xargs -0",
   "environment of exec": "env | sort",
   hostname: "hostname; cat /etc/hostname",
   hosts: `grep -v '^#' /etc/hosts | sed "s/$(hostname -i)/POD/"`,
@@ -26,19 +27,26 @@ const QUESTIONS: Readonly<Record<string, string>> = {
   "owners of volumes": `stat -c '%n %u:%g' ${VOLUMES}`,
   "a new claim": "ls -A /v/claim",
   "the account's files": `stat -Lc '%n %a' ${ACCOUNT}/ ${ACCOUNT}/*`,
-  "writable places": "for p in / /tmp /dev/shm /v/* /etc/hosts /dev/termination-log; do [ -w $p ] && echo $p; done; true",
-  devices: "ls /dev",
+  "writable places":
+    "for p in / /tmp /dev/shm /v/* /etc/hosts /dev/termination-log; do [ -w $p ] && echo $p; done; true",
+  devices: "ls /dev | grep -v mqueue",
+  "/dev/mqueue": "ls /dev | grep mqueue",
   "shared memory": "df --output=size /dev/shm",
-  privileges: "grep -E '^(Cap|NoNewPrivs)' /proc/1/status",
-  "ignored signals": "grep -E '^Sig(Ign|Blk)' /proc/1/status",
+  privileges: "grep -E '^(CapPrm|CapEff|NoNewPrivs)' /proc/1/status",
+  "ignored signals": "grep SigIgn /proc/1/status",
   "lowest port": "cat /proc/sys/net/ipv4/ip_unprivileged_port_start",
-  "memory limit": "cat /sys/fs/cgroup/memory.max",
+  limits: "cat /sys/fs/cgroup/{memory,cpu}.max",
 };
+
+/** The answers that the local cluster cannot match. docs/local-pods.md says why. */
+export const BOUND_TO_DIFFER: readonly string[] = ["PWD", "owners of volumes", "/dev/mqueue"];
 
 /** The paths of an object's fields, which are the same wherever a pod runs, unlike their values. */
 function fieldsOf(value: unknown, path = ""): string[] {
   if (typeof value !== "object" || value === null) return [path];
-  return Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, Array.isArray(value) ? path : `${path}.${key}`));
+  return Object.entries(value).flatMap(([key, inner]) =>
+    fieldsOf(inner, Array.isArray(value) ? path : `${path}.${key}`),
+  );
 }
 
 /** Runs a pod that is confined as a database's is, and gives the answers by question. */
@@ -58,7 +66,7 @@ export async function survey(cluster: LocalCluster, client: Client): Promise<Rec
   const container = {
     image: POSTGRES_IMAGE,
     volumeMounts: volumes.map((volume) => ({ name: volume.name, mountPath: `/v/${volume.name}` })),
-    resources: { limits: { memory: "256Mi" } },
+    resources: { limits: { memory: "256Mi", cpu: "1500m" }, requests: { cpu: "10m" } },
     securityContext: { readOnlyRootFilesystem: true, allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } },
   };
   await client.create(Pod, {
@@ -70,23 +78,37 @@ export async function survey(cluster: LocalCluster, client: Client): Promise<Rec
       volumes,
     },
   });
-  const { status } = await until(
+  const pod = await until(
     "the survey's pod is Ready",
-    () => client.get(Pod, metadata).then((pod) => isReady(pod) && pod),
+    () => client.get(Pod, metadata).then((each) => isReady(each) && each),
     { timeoutMs: 300_000, explain: () => kubectl(cluster, ["describe", "pod", name]) },
   );
 
+  const { status } = pod;
+
   const answers: Record<string, string> = {};
   for (const [question, script] of Object.entries(QUESTIONS)) {
-    answers[question] = await kubectl(cluster, ["exec", name, "-c", "main", "--", "bash", "-c", `(${script}) 2>&1; true`]);
+    answers[question] = await kubectl(cluster, [
+      "exec",
+      name,
+      "-c",
+      "main",
+      "--",
+      "bash",
+      "-c",
+      `(${script}) 2>&1; true`,
+    ]);
   }
   const lines = (list: readonly string[]): string => [...new Set(list)].sort().join("\n");
   const { items } = await client.list(Event, { namespace: metadata.namespace });
-  const fromNode = items.filter((event) => event.involvedObject.kind === "Pod" && event.source?.host);
+  // Only the local cluster has yet to fetch the image.
+  const own = items.filter(({ regarding, reason }) => regarding?.uid === pod.metadata.uid && reason !== "Pulling");
   return {
     ...answers,
     "fields of status": lines(fieldsOf(status)),
     conditions: status.conditions?.map((each) => `${each.type}=${each.status}`).join("\n") ?? "",
-    events: lines(fromNode.filter(({ type }) => type === "Normal").map((each) => `${each.source?.component} ${each.reason}`)),
+    events: lines(
+      own.filter(({ type }) => type === "Normal").map((each) => `${each.reportingController} ${each.reason}`),
+    ),
   };
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, normalize } from "node:path";
 import type { Projection } from "./projection.ts";
 
 const DATA: string = "..data";
+const SET_GROUP: number = 0o2000;
 
 /**
  * Replaces the files of a volume all at once, in a kubelet's layout, on which programs that watch for changes rely:
@@ -12,7 +13,7 @@ export async function writeAtomically(folder: string, files: Projection, now: Da
   const before = await readlink(join(folder, DATA)).catch(() => undefined);
   const stamp = now.toISOString().slice(0, 19).replace(/\D/g, "_");
   const hidden = await mkdtemp(join(folder, `..${stamp}.`));
-  await chmod(hidden, 0o755);
+  await chmod(hidden, 0o755 | ((await lstat(folder)).mode & SET_GROUP));
   const names = new Set<string>();
   for (const [path, { data, mode }] of files) {
     const file = join(hidden, path);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { userFor } from "./container-user.ts";
+import { podWith } from "../pod.fixture.ts";
+import { lowestPortFor, userFor } from "./container-user.ts";
 
 const tables = { passwd: "root:x:0:0::/root:/bin/sh\napp:x:999:998::/srv:/bin/sh\n", group: "staff:x:50:\n" };
 const userOf = (user: string, ofPod: object, ofContainer: object = {}) =>
@@ -26,4 +27,11 @@ test.for([
   ["ghost", {}, 'has no entry "ghost"'],
 ] as const)("image user %j under %j is refused: %s", ([user, ofPod, message]) => {
   expect(() => userOf(user, ofPod)).toThrow(message);
+});
+
+test("low ports are closed to a pod without root, unless it asks for them", () => {
+  const lowest = (securityContext) => lowestPortFor(podWith({ securityContext }).spec);
+  const sysctls = [{ name: "net.ipv4.ip_unprivileged_port_start", value: "80" }];
+  const contexts = [{}, { runAsUser: 0 }, { runAsUser: 1000 }, { runAsNonRoot: true }, { runAsUser: 1000, sysctls }];
+  expect(contexts.map(lowest)).toEqual([0, 0, 1024, 1024, 80]);
 });

@@ -1,4 +1,4 @@
-import type { ContainerSpec, PodSpec } from "../pod.ts";
+import { type ContainerSpec, containersOf, type PodSpec } from "../pod.ts";
 
 export interface ContainerUser {
   readonly uid: number;
@@ -12,6 +12,8 @@ export interface ImageAccounts {
   readonly passwd: string;
   readonly group: string;
 }
+
+export const LOWEST_PORT: string = "net.ipv4.ip_unprivileged_port_start";
 
 /** Whom a container runs as. Throws, in a kubelet's words, if `runAsNonRoot` forbids it. */
 export function userFor(pod: PodSpec, container: ContainerSpec, image: ImageAccounts): ContainerUser {
@@ -28,6 +30,20 @@ export function userFor(pod: PodSpec, container: ContainerSpec, image: ImageAcco
   const account = rowsOf(image.passwd).find((row) => row[2] === String(uid));
   const gid = runAsGroup ?? (group ? idOf(group, image.group, "/etc/group") : Number(account?.[3] ?? 0));
   return { uid, gid, home: account?.[5] || "/" };
+}
+
+/**
+ * The lowest port that a pod may listen on. Under containerd 1.7 it is 1024 for all but root. Root has no right over
+ * the pod's network here, so a pod with a container that may be root gets 0.
+ */
+export function lowestPortFor(pod: PodSpec): number {
+  const asked = pod.securityContext?.sysctls?.find(({ name }) => name === LOWEST_PORT)?.value;
+  const hasNoRoot = containersOf(pod).every(({ container }) => {
+    const { runAsUser, runAsNonRoot } = { ...pod.securityContext, ...container.securityContext };
+    return runAsUser || runAsNonRoot;
+  });
+  if (!hasNoRoot) return 0;
+  return asked !== undefined && isNumber(asked) ? Number(asked) : 1024;
 }
 
 function isNumber(text: string): boolean {

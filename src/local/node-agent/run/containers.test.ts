@@ -104,7 +104,6 @@ test("a pod reaches the API server with its token, and a pod on another node by 
     spec: { selector: { app: "server" }, ports, clusterIP: "None" },
   });
   const server = program(`http.createServer((_, response) => response.end(os.hostname())).listen(80)`, {
-    securityContext: { runAsUser: 1000 },
     ports: [{ name: "http", containerPort: 80 }],
     readinessProbe: { httpGet: { port: "http" }, periodSeconds: 1 },
   });

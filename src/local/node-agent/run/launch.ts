@@ -5,6 +5,7 @@ import { nodeAddress } from "../config.ts";
 import type { ContainerSpec } from "../pod.ts";
 import { type ContainerUser, userFor } from "./container-user.ts";
 import { type Environment, environmentFor, expand } from "./environment.ts";
+import { limitFilesFor } from "./limit-files.ts";
 import { hostnameOf, nameFilesFor } from "./name-files.ts";
 import type { PodContext } from "./pod-context.ts";
 import type { Sandbox } from "./pod-network.ts";
@@ -94,6 +95,10 @@ export async function prepareLaunch(
     await writeFile(join(files, name), text);
     mounts.push({ target: `/etc/${name}`, path: join(files, name), readOnly: readOnlyRoot });
   }
+  const cgroup = join(files, "cgroup");
+  await mkdir(cgroup, { recursive: true });
+  for (const [name, text] of Object.entries(limitFilesFor(container))) await writeFile(join(cgroup, name), text);
+  mounts.push({ target: "/sys/fs/cgroup", path: cgroup, readOnly: true });
   for (const { name, mountPath, readOnly = false, subPath = "", subPathExpr } of container.volumeMounts ?? []) {
     const source = await volumes.sourceOf(name, subPathExpr ? expand(subPathExpr, own) : subPath);
     mounts.push({ target: mountPath, path: source.path, readOnly: readOnly || source.readOnly });

@@ -24,6 +24,10 @@ function hosts(pod: BoundPod, podIP: string): string {
     ["# Kubernetes-managed hosts file."],
     ["127.0.0.1", "localhost"],
     ["::1", "localhost ip6-localhost ip6-loopback"],
+    ["fe00::0", "ip6-localnet"],
+    ["fe00::0", "ip6-mcastprefix"],
+    ["fe00::1", "ip6-allnodes"],
+    ["fe00::2", "ip6-allrouters"],
     [podIP, fullName(pod), shortName(pod)],
     ...(pod.spec.hostAliases ?? []).map(({ ip, hostnames = [] }) => [ip, ...hostnames]),
   ];

@@ -18,8 +18,10 @@ export function nodeDisk(root: string, { mount, umount }: NodeTools): Disk {
     pathOf,
     async provide(volume: string, limit?: string): Promise<void> {
       const path = pathOf(volume);
-      await makeFolder(path, 0o777);
-      if (limit !== undefined && !(await isMountPoint(path))) await mountMemory(path, limit, "mode=0777");
+      await makeFolder(path, 0o755);
+      if (limit !== undefined && !(await isMountPoint(path))) await mountMemory(path, limit, "mode=0755");
+      // A new ext4 disk has one, which trips programs that want an empty folder.
+      await makeFolder(join(path, "lost+found"), 0o700);
     },
     async grow(volume: string, size: string): Promise<void> {
       if (await isMountPoint(pathOf(volume))) await mountMemory(pathOf(volume), size, "remount");

@@ -17,8 +17,8 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
-/** As under containerd, any user may listen on a low port. The setting belongs to the new network namespace. */
-const HOLDER: string = "echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start; echo ready; read -r _";
+/** The setting belongs to the new network namespace. */
+const HOLDER: string = 'echo "$0" >/proc/sys/net/ipv4/ip_unprivileged_port_start; echo ready; read -r _';
 
 /** A process cannot change its network namespace from JavaScript, so a child connects and hands the socket over. */
 const DIALER: string = `
@@ -49,11 +49,11 @@ export class PodNetwork {
     for (const [link] of listing.matchAll(new RegExp(`\\b${this.#linkPrefix}\\d+(?=@)`, "g"))) await this.#unlink(link);
   }
 
-  async createSandbox(): Promise<Sandbox> {
+  async createSandbox(lowestPort: number): Promise<Sandbox> {
     const { tools, gateway } = this.#config;
     const address = this.addresses.take();
     const link = `${this.#linkPrefix}${address.split(".")[3]}`;
-    const holder = spawn(tools.unshare, ["--net", "--ipc", "/bin/sh", "-c", HOLDER], {
+    const holder = spawn(tools.unshare, ["--net", "--ipc", "/bin/sh", "-c", HOLDER, String(lowestPort)], {
       stdio: ["pipe", "pipe", "inherit"],
     });
     const pid = holder.pid ?? 0;

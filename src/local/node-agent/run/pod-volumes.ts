@@ -108,12 +108,14 @@ export class PodVolumes {
   async #prepare(volume: VolumeSpec): Promise<MountSource> {
     const pod = this.#pod.current();
     const path = join(this.#pod.folder, "volumes", volume.name);
+    const { fsGroup, fsGroupChangePolicy } = pod.spec.securityContext ?? {};
     const projected = asProjected(volume);
     if (projected) {
       const read = this.#pod.node.references.readerFor(pod.metadata.namespace);
       const files = await project(pod, projected, { read, token: (source) => this.#tokens.get(pod, source) });
       if (!isDeepStrictEqual(files, this.#written.get(volume.name))) {
-        await makeFolder(path, 0o777);
+        // A kubelet keeps all but ConfigMaps in a tmpfs, whose top folder is sticky.
+        await makeFolder(path, (volume.configMap ? 0o777 : 0o1777) | (fsGroup === undefined ? 0 : 0o2000));
         await writeAtomically(path, files, new Date(this.#pod.node.clock.now()));
         this.#written.set(volume.name, files);
       }
@@ -122,7 +124,6 @@ export class PodVolumes {
     const ready = this.#ready.get(volume.name);
     if (ready) return ready;
     const source = volume.emptyDir ? await this.#emptyDir(path, volume.emptyDir) : await this.#claimed(volume);
-    const { fsGroup, fsGroupChangePolicy } = pod.spec.securityContext ?? {};
     if (fsGroup !== undefined && !source.readOnly) await openToGroup(source.path, fsGroupChangePolicy);
     return source;
   }

@@ -8,6 +8,7 @@ import { type BoundPod, containersOf, hasEnded, reportedStatuses, timestamp } fr
 import { notCreated, type PodFacts, podStatusFor } from "../pod-status.ts";
 import { ContainerRunner } from "./container-runner.ts";
 import { afterReboot, settled } from "./container-states.ts";
+import { lowestPortFor } from "./container-user.ts";
 import type { Place } from "./launch.ts";
 import type { NodeContext, PodContext } from "./pod-context.ts";
 import type { Sandbox } from "./pod-network.ts";
@@ -125,7 +126,7 @@ export class PodWorker {
     const { signal } = this.#stopping;
     while (!signal.aborted && !this.#sandbox) {
       try {
-        this.#sandbox = await network.createSandbox();
+        this.#sandbox = await network.createSandbox(lowestPortFor(this.#context.current().spec));
         this.#podIP = this.#sandbox.address;
         this.#onChange();
       } catch (error) {

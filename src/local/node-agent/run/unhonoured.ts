@@ -1,4 +1,5 @@
 import { type ContainerSpec, containersOf, type PodSpec, type VolumeSpec } from "../pod.ts";
+import { LOWEST_PORT } from "./container-user.ts";
 
 /** Tests for fields that this node ignores, by their path. docs/local-pods.md lists the same paths. */
 type Checks<T> = Readonly<Record<string, (subject: T) => unknown>>;
@@ -16,7 +17,7 @@ export const POD_CHECKS: Checks<PodSpec> = {
   resourceClaims: (spec) => spec.resourceClaims?.length,
   ephemeralContainers: (spec) => spec.ephemeralContainers?.length,
   "securityContext.supplementalGroups": (spec) => spec.securityContext?.supplementalGroups?.length,
-  "securityContext.sysctls": (spec) => spec.securityContext?.sysctls?.length,
+  "securityContext.sysctls": (spec) => spec.securityContext?.sysctls?.some(({ name }) => name !== LOWEST_PORT),
   "securityContext.seLinuxOptions": (spec) => spec.securityContext?.seLinuxOptions,
   "securityContext.seccompProfile": (spec) => confines(spec.securityContext?.seccompProfile),
   "securityContext.appArmorProfile": (spec) => confines(spec.securityContext?.appArmorProfile),
