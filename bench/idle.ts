@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { isReady, sleep, systemClock } from "trimtab";
 import { WebApp } from "../examples/webapp/src/operator.ts";
 import { PostgresCluster } from "../operators/postgres/src/api/postgres-cluster.ts";
+import postgresOperator from "../operators/postgres/src/operator.ts";
 import { connect } from "../src/client/index.ts";
 import { startCluster } from "../src/local/cluster/index.ts";
 import { startProxy } from "../src/local/proxy/index.ts";
@@ -56,7 +57,7 @@ export const idle: Benchmark = async (progress): Promise<Row[]> => {
     };
 
     progress(`Converging ${COUNT} WebApps`);
-    await installCrds(client, [WebApp, PostgresCluster]);
+    await installCrds(client, [WebApp, ...postgresOperator.kinds]);
     const first = run(bundle, ...FLAGS);
     await inParallel(COUNT, 8, (n) =>
       client.create(WebApp, { metadata: { name: `app-${n}` }, spec: { image: `app:${n}` } }),
