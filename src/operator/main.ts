@@ -17,7 +17,7 @@ import { trimMemoryWhenIdle } from "./trim-memory.ts";
 export async function runOperator(operator: Operator, argv: readonly string[]): Promise<number> {
   let settings: Settings;
   try {
-    settings = parseSettings(argv);
+    settings = parseSettings(argv, process.env);
   } catch (error) {
     process.stderr.write(`error: ${messageOf(error)}\n`);
     return 2;

@@ -20,3 +20,9 @@ test.each([
 ])("%s is refused", (flag, message) => {
   expect(() => parseSettings([flag])).toThrow(message);
 });
+
+test("WATCH_NAMESPACE gives the namespaces where no flag does, and all of them if it is empty", () => {
+  const watched = (WATCH_NAMESPACE, ...argv) => parseSettings(argv, { WATCH_NAMESPACE }).namespaces;
+  expect([watched("a,b"), watched(""), watched("a", "--watch-namespace=c")]).toEqual([["a", "b"], undefined, ["c"]]);
+  expect(watched("a", "--watch-namespace-selector=team")).toBeUndefined();
+});

@@ -24,7 +24,7 @@ export interface Settings extends Scope {
 }
 
 /** Reads an operator's command line, or throws an error that says what to write. */
-export function parseSettings(argv: readonly string[]): Settings {
+export function parseSettings(argv: readonly string[], { WATCH_NAMESPACE }: NodeJS.ProcessEnv = {}): Settings {
   const options = Object.fromEntries(
     FLAGS.map(({ name, value }) => [name, { type: value ? "string" : "boolean", multiple: true } as const]),
   );
@@ -55,8 +55,10 @@ export function parseSettings(argv: readonly string[]): Settings {
     leaseDuration: last("leader-elect-lease-duration"),
   };
   leaseFor("operator", "default", {}, election);
-  const namespaces = namespacesIn(all("watch-namespace"));
   const namespaceSelector = last("watch-namespace-selector", parseSelector);
+  // OLM gives its namespaces as text that is empty for all of them, which the flag refuses.
+  const inherited = WATCH_NAMESPACE && namespaceSelector === undefined ? [WATCH_NAMESPACE] : [];
+  const namespaces = namespacesIn(all("watch-namespace").length > 0 ? all("watch-namespace") : inherited);
   if (namespaces && namespaceSelector !== undefined) {
     throw new RangeError("Give either --watch-namespace or --watch-namespace-selector, not both");
   }
