@@ -1,7 +1,6 @@
 import operator from "../operators/postgres/src/operator.ts";
-import * as shapes from "../src/kinds/generated/shapes.ts";
 import { crdFor } from "../src/schema/crd/index.ts";
-import { describeCrds } from "./api-reference.ts";
+import { describeCrds } from "../src/toolchain/reference/describe-crds.ts";
 
 export const POSTGRES_API_FILE: URL = new URL("../docs/postgres-api.md", import.meta.url);
 
@@ -12,5 +11,5 @@ change the descriptions in \`operators/postgres/src/api\`. A field with no defau
 starts with "Kubernetes" is the one of that name in a pod's spec, and \`kubectl explain\` lists its fields.`;
 
 export function postgresApiPage(): string {
-  return `${INTRODUCTION}\n\n${describeCrds(operator.kinds.map(crdFor), shapes)}\n`;
+  return `${INTRODUCTION}\n\n${describeCrds(operator.kinds.map(crdFor))}\n`;
 }

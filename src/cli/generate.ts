@@ -1,12 +1,17 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { join } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { namespacesIn } from "../operator/settings.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { formatSelector } from "../schema/selector.ts";
+import type { Aggregation } from "../toolchain/manifests/user-roles.ts";
+import type { Format } from "../toolchain/packaging/package.ts";
+import { parseVersion } from "../toolchain/packaging/version.ts";
 import { entryArgument, parseFolder, parseNamespace } from "./arguments.ts";
 import { report, warn } from "./output.ts";
 
 interface Options {
   readonly out: string;
+  readonly format: Format;
   readonly image?: string;
   readonly namespace?: string;
   readonly watchNamespace?: string[];
@@ -14,16 +19,37 @@ interface Options {
   readonly watchSelector?: string;
   readonly replicas?: number;
   readonly certManager?: boolean;
+  readonly aggregateRoles?: Aggregation;
+  readonly version?: string;
+  readonly replaces?: string;
+  readonly channel?: string[];
+  readonly samples?: string[];
+  readonly against?: string[];
+  readonly accept?: string[];
   readonly check?: boolean;
   readonly json?: boolean;
 }
 
+const FOR_OLM = { replaces: "it is for olm", channel: "it is for olm", samples: "it is for olm" } as const;
+/** The options that a format would ignore, and why. */
+const UNUSED: Readonly<Record<Format, Partial<Record<keyof Options, string>>>> = {
+  kustomize: { ...FOR_OLM, version: "it is for helm and olm" },
+  helm: { ...FOR_OLM, namespace: "give it to helm install" },
+  olm: {
+    watchNamespace: "the OperatorGroup picks the namespaces",
+    watchNamespaceSelector: "the OperatorGroup picks the namespaces",
+    certManager: "OLM issues the certificate",
+    aggregateRoles: "OLM always adds an operator's kinds to view, edit and admin",
+  },
+};
+
 export function registerGenerate(program: Command): void {
   program
     .command("generate")
-    .description("Write an operator's CRDs, RBAC and Deployment")
+    .description("Write an operator's manifests, Helm chart or OLM bundle, and its API reference")
     .addArgument(entryArgument())
     .requiredOption("--out <folder>", "where to write them", parseFolder)
+    .addOption(new Option("--format <format>", "what to write").choices(Object.keys(UNUSED)).default("kustomize"))
     .option("--image <image>", "the operator's image (default: the one in defineOperator)", parseImage)
     .option("--namespace <name>", "where the operator runs (default: NAME-system)", parseNamespace)
     .option(
@@ -35,6 +61,18 @@ export function registerGenerate(program: Command): void {
     .option("--watch-selector <selector>", "reconcile only the objects that have these labels", parseLabels)
     .option("--replicas <count>", "how many pods, of which one leads (default: 1, or 2 with webhooks)", parseReplicas)
     .option("--cert-manager", "have cert-manager issue the certificate of its webhooks")
+    .addOption(
+      new Option(
+        "--aggregate-roles <into>",
+        "add its viewer roles, or its editors too, to the built-in ones (default: none)",
+      ).choices(["none", "view", "edit"]),
+    )
+    .option("--version <version>", "of the chart or bundle (default: the one in defineOperator)", parseRelease)
+    .option("--replaces <version>", "olm: the version that this one upgrades from", parseRelease)
+    .option("--channel <names>", "olm: its channels, of which the first is the default (default: stable)", addChannels)
+    .option("--samples <path>", "olm: a file or folder of examples (default: samples/ and sample.yaml)", add)
+    .option("--against <old>", "exit 1 if a change from the CRDs in this file or folder breaks objects or clients", add)
+    .option("--accept <path>", "let the findings at this path pass, such as WebApp/v1/spec.size", add)
     .option("--check", "write nothing, and exit 1 if the folder is out of date")
     .option("--json", "print the result as JSON")
     .action(generate);
@@ -42,23 +80,70 @@ export function registerGenerate(program: Command): void {
 
 async function generate(entry: string, options: Options, command: Command): Promise<void> {
   const watchNamespaces = namespacesIn(options.watchNamespace ?? []);
-  if (watchNamespaces && options.watchNamespaceSelector !== undefined) {
-    command.error("error: give either --watch-namespace or --watch-namespace-selector, not both");
-  }
+  const misuse = misuseOf(options, watchNamespaces, command);
+  if (misuse) command.error(`error: ${misuse}`);
   const { loadEntry } = await import("../toolchain/bundle/load-entry.ts");
-  const { installationFor } = await import("../toolchain/manifests/generate.ts");
+  const { packageFor } = await import("../toolchain/packaging/package.ts");
+  const { readSamples } = await import("../toolchain/olm/samples.ts");
   const { changesTo, writeOutput } = await import("../toolchain/output-folder.ts");
-  const { out, check } = options;
-  const output = installationFor(await loadEntry(entry), { ...options, watchNamespaces });
-  const changes = await (check ? changesTo : writeOutput)(out, output);
-  output.warnings.forEach(warn);
+  const { checkAgainst } = await import("../toolchain/compatibility/against.ts");
+  const { out, check, format, against } = options;
+  const operator = await loadEntry(entry);
+  const samples = format === "olm" ? await readSamples(entry, operator.kinds, options.samples) : undefined;
+  const output = packageFor(operator, { ...options, watchNamespaces, samples, channels: options.channel });
+  // Before anything is written, since the old CRDs may be in the output folder.
+  const { breaks, notes } = await checkAgainst(against ?? [], operator, options.accept);
+  const refused = breaks.length > 0;
+  const changes = await (check || refused ? changesTo : writeOutput)(out, output);
+  const warnings = [...output.warnings, ...notes];
+  warnings.forEach(warn);
 
-  const lines = changes.map(({ path, change }) => `${check ? "would be " : ""}${change}: ${path}`);
-  if (changes.length === 0) lines.push(`${out} is up to date.`);
-  else if (check) lines.push(`${out} is out of date. Run the same command without --check.`);
-  else lines.push(`Install with: kubectl apply --server-side -k ${out}`);
-  report(options, { out, files: [...output.files.keys()], changes, warnings: output.warnings }, lines.join("\n"));
-  if (check && changes.length > 0) process.exitCode = 1;
+  const lines = breaks.map(({ path, why }) => `${path}: ${why}`);
+  if (refused) {
+    lines.push("Nothing was written. Make such changes in a new version of the kind, or allow one with --accept PATH.");
+  } else {
+    if (against)
+      lines.push(
+        `No ${options.accept ? "other " : ""}change from ${against.join(", ")} breaks stored objects or clients.`,
+      );
+    lines.push(...changes.map(({ path, change }) => `${check ? "would be " : ""}${change}: ${path}`));
+    if (changes.length === 0) lines.push(`${out} is up to date.`);
+    else if (check) lines.push(`${out} is out of date. Run the same command without --check.`);
+    else lines.push(nextStep(format, out, operator.name));
+  }
+  report(options, { out, files: [...output.files.keys()], changes, warnings, breaks }, lines.join("\n"));
+  if (refused || (check && changes.length > 0)) process.exitCode = 1;
+}
+
+function misuseOf(options: Options, watchNamespaces: string[] | undefined, command: Command): string | undefined {
+  if (watchNamespaces && options.watchNamespaceSelector !== undefined) {
+    return "give either --watch-namespace or --watch-namespace-selector, not both";
+  }
+  if (options.accept && !options.against) return "--accept needs --against";
+  const [name, why] = Object.entries(UNUSED[options.format]).find(([name]) => name in options) ?? [];
+  const flag = command.options.find((option) => option.attributeName() === name)?.long;
+  return flag && `${flag} does not go with --format ${options.format}: ${why}`;
+}
+
+function nextStep(format: Format, out: string, name: string): string {
+  if (format === "kustomize") return `Install with: kubectl apply --server-side -k ${out}`;
+  if (format === "olm") return `Build with: docker build --file ${join(out, "bundle.Dockerfile")} --tag IMAGE ${out}`;
+  return `Install with: helm upgrade --install ${name} ${out} --namespace ${name}-system --create-namespace`;
+}
+
+function add(text: string, earlier: string[] = []): string[] {
+  if (text === "") throw new InvalidArgumentError("It is empty.");
+  return [...earlier, text];
+}
+
+function addChannels(text: string, earlier: string[] = []): string[] {
+  const names = text.split(",");
+  if (names.every((name) => /^[a-z\d][-\w.]*$/i.test(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError("A channel looks like stable or candidate-v1.2.");
+}
+
+function parseRelease(text: string): string {
+  return asArgument(() => parseVersion(text));
 }
 
 function parseImage(text: string): string {

@@ -5,6 +5,30 @@ import type { Webhook } from "../webhook/define-webhook.ts";
 
 type Amounts = Readonly<Record<string, string>>;
 
+/** How a catalog of the Operator Lifecycle Manager presents an operator. */
+export interface Listing {
+  /** Its name unless given. */
+  readonly displayName?: string;
+  /** Who publishes it. Its API group unless given. */
+  readonly provider?: string;
+  /** The highest of the five capability levels that it reaches. "Basic Install" unless given. */
+  readonly capability?: (typeof CAPABILITIES)[number];
+  /** From OperatorHub's list, such as "Database". */
+  readonly categories?: readonly string[];
+  readonly maintainers?: readonly { readonly name: string; readonly email: string }[];
+  readonly links?: readonly { readonly name: string; readonly url: string }[];
+  /** A data URL in base64, of a PNG, JPEG, GIF or SVG image. */
+  readonly icon?: string;
+}
+
+export const CAPABILITIES = [
+  "Basic Install",
+  "Seamless Upgrades",
+  "Full Lifecycle",
+  "Deep Insights",
+  "Auto Pilot",
+] as const;
+
 export interface OperatorOptions {
   /** Names its Deployment, its account and its field manager. */
   readonly name: string;
@@ -19,6 +43,11 @@ export interface OperatorOptions {
   readonly image?: string;
   /** The requests and limits in its generated Deployment. */
   readonly resources?: { readonly requests?: Amounts; readonly limits?: Amounts };
+  /** The version of its Helm chart and its OLM bundle, such as "1.2.0". */
+  readonly version?: string;
+  /** What it does, in plain text, for its chart, its bundle and its API reference. */
+  readonly description?: string;
+  readonly olm?: Listing;
 }
 
 export interface Operator extends OperatorOptions {

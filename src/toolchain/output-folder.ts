@@ -26,7 +26,8 @@ export function markFor(command: string, path: string): string {
 export async function changesTo(folder: string, output: Output): Promise<FileChange[]> {
   const paths = new Set(output.files.keys());
   for (const subfolder of [".", ...(output.subfolders ?? [])]) {
-    for (const name of await filesIn(join(folder, subfolder))) paths.add(posix.join(subfolder, name));
+    for (const name of await filesIn(join(folder, subfolder), subfolder === "."))
+      paths.add(posix.join(subfolder, name));
   }
   const changes: FileChange[] = [];
   for (const path of [...paths].sort()) {
@@ -70,13 +71,14 @@ export async function writeOutput(folder: string, output: Output): Promise<FileC
   return changes;
 }
 
-async function filesIn(folder: string): Promise<string[]> {
+async function filesIn(folder: string, isRoot: boolean): Promise<string[]> {
   try {
     const entries = await readdir(folder, { withFileTypes: true });
     return entries.filter((entry) => entry.isFile()).map((entry) => entry.name);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    if (code === "ENOENT") return [];
+    // A user's file may have the name of a subfolder that only another format writes.
+    if (code === "ENOENT" || (code === "ENOTDIR" && !isRoot)) return [];
     if (code === "ENOTDIR") throw new Error(`${folder} is not a folder. Pick another --out.`);
     throw error;
   }

@@ -1,6 +1,5 @@
-import type { Deployment } from "../../kinds/index.ts";
+import type { Container, DeploymentSpec, PodSpec } from "../../kinds/index.ts";
 import type { Operator } from "../../operator/define-operator.ts";
-import type { Intent } from "../../schema/kind.ts";
 import { formatSelector } from "../../schema/selector.ts";
 import { SERVING_PROBE_PATH, servesWebhooks, WEBHOOK_PORT } from "../../webhook/site.ts";
 import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
@@ -21,18 +20,25 @@ export interface Workload {
   readonly replicas: number;
 }
 
+/** The other formats start from its parts. */
+export interface OperatorDeployment extends Manifest {
+  readonly spec: DeploymentSpec & {
+    readonly template: { readonly spec: PodSpec & { readonly containers: [Container] } };
+  };
+}
+
 /** The operator's Deployment, whose pod meets the `restricted` Pod Security level. */
 export function deploymentFor(
   operator: Operator,
   placement: Placement,
   { image, replicas, settleSeconds = SETTLE_SECONDS }: Workload,
-): Manifest {
+): OperatorDeployment {
   const labels = labelsFor(operator);
   const serves = servesWebhooks(operator);
   const ports = { ...PORTS, ...(serves && { webhook: WEBHOOK_PORT }) };
   const mounted =
     serves && placement.certManager ? [{ name: "webhook", secret: { secretName: managedSecretOf(operator) } }] : [];
-  const spec: Intent<typeof Deployment>["spec"] = {
+  const spec: OperatorDeployment["spec"] = {
     replicas,
     // Such a pod is ready before its caches fill, so readiness alone would let a broken release replace a good one.
     ...(serves && { minReadySeconds: settleSeconds }),

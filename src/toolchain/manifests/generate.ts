@@ -1,21 +1,15 @@
-import { stringify } from "yaml";
 import type { Operator } from "../../operator/define-operator.ts";
 import { crdNameOf } from "../../schema/kind.ts";
 import { HOST_LABEL, servesWebhooks } from "../../webhook/site.ts";
-import { markFor, type Output } from "../output-folder.ts";
-import { budgetsFor, deploymentFor, metricsServiceFor, placeholderImageFor } from "./deployment.ts";
-import type { Manifest, Placement } from "./manifest.ts";
-import { rbacFor, rbacWarningsFor } from "./rbac.ts";
-import { certificatesFor, installedCrdFor, webhookManifestsFor, webhookWarningsFor } from "./webhooks.ts";
+import type { Output } from "../output-folder.ts";
+import { budgetsFor, deploymentFor, metricsServiceFor } from "./deployment.ts";
+import { GENERATE, type Manifest, yamlFile } from "./manifest.ts";
+import { type GenerateOptions, ownNamespaceOf, planFor } from "./plan.ts";
+import { rbacFor } from "./rbac.ts";
+import { userRolesFor } from "./user-roles.ts";
+import { certificatesFor, installedCrdFor, webhookManifestsFor } from "./webhooks.ts";
 
-const COMMAND: string = "trimtab generate";
-
-export interface GenerateOptions
-  extends Pick<Placement, "watchNamespaces" | "watchNamespaceSelector" | "watchSelector" | "certManager"> {
-  readonly image?: string | undefined;
-  readonly namespace?: string | undefined;
-  readonly replicas?: number | undefined;
-}
+export type { GenerateOptions };
 
 export interface Installation extends Output {
   readonly namespace: string;
@@ -24,38 +18,15 @@ export interface Installation extends Output {
 
 /** Everything that installs an operator, as a folder for `kubectl apply --server-side -k`. */
 export function installationFor(operator: Operator, options: GenerateOptions, settleSeconds?: number): Installation {
-  const placement: Placement = {
-    namespace: options.namespace ?? ownNamespaceOf(operator),
-    watchNamespaces: options.watchNamespaces && [...new Set(options.watchNamespaces)].sort(),
-    watchNamespaceSelector: options.watchNamespaceSelector,
-    watchSelector: options.watchSelector,
-    certManager: options.certManager,
-    // Named outright, so that the pods before and after a change of scope wait for each other.
-    lease: operator.name,
-  };
-  if (placement.watchNamespaces && placement.watchNamespaceSelector !== undefined) {
-    throw new TypeError("Give either watchNamespaces or a watchNamespaceSelector, not both");
-  }
-  const { replicas = servesWebhooks(operator) ? 2 : 1 } = options;
-  const named = options.image ?? operator.image;
-  const image = named ?? placeholderImageFor(operator);
-  const warnings = [
-    ...rbacWarningsFor(operator, placement),
-    ...webhookWarningsFor(operator, placement, ownNamespaceOf(operator)),
-  ];
-  if (!named) warnings.push(`The Deployment uses the image ${image}. Name yours with --image or in defineOperator.`);
-
-  const crdNames = operator.kinds.map(crdNameOf);
-  const twice = crdNames.find((name, index) => crdNames.indexOf(name) !== index);
-  if (twice) throw new Error(`${twice} comes from two calls of defineKind. Define it once, and import that.`);
-
+  const { placement, image, replicas, kinds, warnings } = planFor(operator, options);
   const resources: [string, readonly object[]][] = [
-    ...operator.kinds.map((kind): [string, object[]] => [
+    ...kinds.map((kind): [string, object[]] => [
       `crds/${crdNameOf(kind)}.yaml`,
       [installedCrdFor(kind, operator, placement)],
     ]),
     ["namespace.yaml", namespaceFor(operator, placement.namespace)],
     ["rbac.yaml", rbacFor(operator, placement)],
+    ["user-roles.yaml", kinds.flatMap((kind) => userRolesFor(kind, operator, options.aggregateRoles))],
     [
       "deployment.yaml",
       [
@@ -81,11 +52,7 @@ export function installationFor(operator: Operator, options: GenerateOptions, se
     { images: [{ kind: "Deployment", path: "spec/template/spec/containers[]/env[]/value" }] },
   ]);
   const files = new Map([...documents].map(([path, objects]) => [path, yamlFile(path, objects)]));
-  return { command: COMMAND, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
-}
-
-function ownNamespaceOf({ name }: Operator): string {
-  return `${name}-system`;
+  return { command: GENERATE, files, subfolders: ["crds"], warnings, namespace: placement.namespace, image };
 }
 
 function namespaceFor(operator: Operator, name: string): Manifest[] {
@@ -99,12 +66,4 @@ function namespaceFor(operator: Operator, name: string): Manifest[] {
   return [
     { apiVersion: "v1", kind: "Namespace", metadata: { name, ...(Object.keys(labels).length > 0 && { labels }) } },
   ];
-}
-
-function yamlFile(path: string, objects: readonly object[]): string {
-  // kubectl reads YAML 1.1, where a bare `on` or `no` is a boolean.
-  const texts = objects.map((each) =>
-    stringify(each, { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 }),
-  );
-  return `# ${markFor(COMMAND, path)}\n${texts.join("---\n")}`;
 }

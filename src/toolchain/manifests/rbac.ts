@@ -4,7 +4,7 @@ import { webhookGrantsFor } from "../../webhook/permissions.ts";
 import { labelsFor, type Manifest, type Placement } from "./manifest.ts";
 import { mergeRules, type PolicyRule, reachesSecrets } from "./rules.ts";
 
-const RBAC_GROUP: string = "rbac.authorization.k8s.io";
+export const RBAC_GROUP: string = "rbac.authorization.k8s.io";
 
 /** Rules that hold in one namespace, or everywhere. */
 export interface Access {
@@ -55,21 +55,33 @@ function runtimeGrants({ namespace, lease, watchNamespaceSelector }: Placement):
 
 /** The operator's ServiceAccount, and the roles and bindings that give it `accessFor` and nothing else. */
 export function rbacFor(operator: Operator, placement: Placement): Manifest[] {
-  const account = { name: operator.name, namespace: placement.namespace };
-  const labels = labelsFor(operator);
+  const roles = accessFor(operator, placement).flatMap((access) => boundRoleFor(operator, placement, access));
+  return [accountFor(operator, placement), ...roles];
+}
+
+export function accountFor(operator: Operator, { namespace }: Placement): Manifest {
+  const metadata = { name: operator.name, namespace, labels: labelsFor(operator) };
+  return { apiVersion: "v1", kind: "ServiceAccount", metadata };
+}
+
+/** A role, and its binding to the operator's account. `suffix` keeps two apart that may land in one namespace. */
+export function boundRoleFor(
+  operator: Operator,
+  placement: Placement,
+  { namespace, rules }: { readonly namespace: string | undefined; readonly rules: readonly object[] },
+  suffix: string = "",
+): Manifest[] {
   // With the namespace in the name, two installations never overwrite each other, nor a built-in role such as "edit".
-  const name = `${placement.namespace}:${operator.name}`;
-  const roles = accessFor(operator, placement).flatMap(({ namespace, rules }): Manifest[] => {
-    const kind = namespace ? "Role" : "ClusterRole";
-    const metadata = { name, ...(namespace && { namespace }), labels };
-    const apiVersion = `${RBAC_GROUP}/v1`;
-    const roleRef = { apiGroup: RBAC_GROUP, kind, name };
-    return [
-      { apiVersion, kind, metadata, rules },
-      { apiVersion, kind: `${kind}Binding`, metadata, roleRef, subjects: [{ kind: "ServiceAccount", ...account }] },
-    ];
-  });
-  return [{ apiVersion: "v1", kind: "ServiceAccount", metadata: { ...account, labels } }, ...roles];
+  const name = `${placement.namespace}:${operator.name}${suffix}`;
+  const kind = namespace ? "Role" : "ClusterRole";
+  const metadata = { name, ...(namespace && { namespace }), labels: labelsFor(operator) };
+  const apiVersion = `${RBAC_GROUP}/v1`;
+  const roleRef = { apiGroup: RBAC_GROUP, kind, name };
+  const subjects = [{ kind: "ServiceAccount", name: operator.name, namespace: placement.namespace }];
+  return [
+    { apiVersion, kind, metadata, rules },
+    { apiVersion, kind: `${kind}Binding`, metadata, roleRef, subjects },
+  ];
 }
 
 export function rbacWarningsFor(operator: Operator, placement: Placement): string[] {

@@ -1,5 +1,5 @@
 import type { Operator } from "../../operator/define-operator.ts";
-import { crdFor } from "../../schema/crd/index.ts";
+import { type Crd, crdFor } from "../../schema/crd/index.ts";
 import type { CustomKind } from "../../schema/define-kind.ts";
 import { hasVersions } from "../../schema/versions.ts";
 import { CONFIGURATION_KINDS, conversionFor, entriesFor, isForeign } from "../../webhook/configurations.ts";
@@ -11,7 +11,9 @@ export function managedSecretOf({ name }: Operator): string {
   return `${name}-webhook-tls`;
 }
 
-export function installedCrdFor(kind: CustomKind, operator: Operator, placement: Placement): object {
+export type InstalledCrd = Crd & Pick<Manifest, "metadata"> & { readonly spec: { readonly conversion?: object } };
+
+export function installedCrdFor(kind: CustomKind, operator: Operator, placement: Placement): InstalledCrd {
   const crd = crdFor(kind);
   if (!hasVersions(kind)) return crd;
   const metadata = { ...crd.metadata, ...injection(operator, placement) };

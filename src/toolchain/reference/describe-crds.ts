@@ -1,10 +1,8 @@
-import { canonicalJson } from "../src/runtime/json.ts";
-import type { Crd } from "../src/schema/crd/index.ts";
-import type { OpenApiSchema, Rule } from "../src/schema/open-api.ts";
-import { QUANTITY } from "../src/schema/quantity.ts";
-
-/** Schemas that are named where they appear, and not spelled out. */
-export type Shapes = Readonly<Record<string, () => OpenApiSchema>>;
+import * as shapes from "../../kinds/generated/shapes.ts";
+import { canonicalJson } from "../../runtime/json.ts";
+import type { Crd } from "../../schema/crd/index.ts";
+import type { OpenApiSchema, Rule } from "../../schema/open-api.ts";
+import { QUANTITY } from "../../schema/quantity.ts";
 
 interface Row {
   /** From the root, such as `spec.roles[].name`. */
@@ -15,17 +13,24 @@ interface Row {
 
 type Namer = (schema: OpenApiSchema) => string | undefined;
 
-/** The Markdown that describes each CRD's stored version: a table for each object, with its rules below. */
-export function describeCrds(crds: readonly Crd[], shapes: Shapes): string {
+/**
+ * The Markdown that describes each served version of the CRDs: a table for each object, with its rules below.
+ * Kubernetes' own shapes are named where they appear, and not spelled out.
+ */
+export function describeCrds(crds: readonly Crd[]): string {
   const signatureOf = ({ properties }: OpenApiSchema): string => canonicalJson(properties ?? null);
   const names = new Map(Object.entries(shapes).map(([name, shape]) => [signatureOf(shape()), name]));
   const nameOf: Namer = (schema) => schema.properties && names.get(signatureOf(schema));
-  return crds.flatMap((crd) => describeCrd(crd, nameOf)).join("\n\n");
+  return crds
+    .flatMap((crd) =>
+      crd.spec.versions.filter(({ served }) => served).flatMap((each) => describeVersion(crd, each, nameOf)),
+    )
+    .join("\n\n");
 }
 
-function describeCrd({ spec: { group, names, scope, versions } }: Crd, nameOf: Namer): string[] {
-  const version = versions.find(({ storage }) => storage);
-  if (!version) throw new Error(`${names.kind} has no stored version`);
+function describeVersion(crd: Crd, version: Crd["spec"]["versions"][number], nameOf: Namer): string[] {
+  const { group, names, scope } = crd.spec;
+  const title = version.storage ? names.kind : `${names.kind} ${version.name}`;
   const root = version.schema.openAPIV3Schema;
   const facts = [
     code(`${group}/${version.name}`),
@@ -34,10 +39,11 @@ function describeCrd({ spec: { group, names, scope, versions } }: Crd, nameOf: N
   ];
   const parts = rowsOf("", root).filter(({ path }) => path === "spec" || path === "status");
   return [
-    `## ${names.kind}`,
-    `${prose(root.description ?? "")} ${facts.join(", ")}.`.trim(),
+    `## ${title}`,
+    `${paragraph(root.description ?? "")} ${facts.join(", ")}.`.trim(),
+    ...(version.deprecated ? [`Deprecated: ${prose(version.deprecationWarning ?? "")}`] : []),
     ...rulesOn(root),
-    ...parts.flatMap((part) => describeObject(names.kind, part, nameOf)),
+    ...parts.flatMap((part) => describeObject(title, part, nameOf)),
   ];
 }
 
@@ -132,16 +138,26 @@ function rulesOn(schema: OpenApiSchema): string[] {
 }
 
 function messageOf({ message, rule }: Rule): string {
-  return message === undefined ? code(rule) : prose(message);
+  return message === undefined ? code(rule) : paragraph(message);
 }
 
+/** The fence is longer than any run of backticks inside, and no line break can end the table's row. */
 function code(text: string): string {
-  return text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``;
+  const line = text.replace(/\s*[\r\n]\s*/g, " ");
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line || '""'}\``;
+}
+
+/** Plain text at the start of a line, where it must not begin a heading or a list. */
+export function paragraph(text: string): string {
+  return prose(text)
+    .trim()
+    .replace(/^(\d*)([#+.)-])/, "$1\\$2");
 }
 
 /** Descriptions are plain text, in which a cron line's stars must not turn into emphasis. */
 function prose(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\\*<>[\]`~]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&");
+  return text.replace(/\s+/g, " ").replace(/[\\*<>[\]`~]|(?<![a-z\d])_|_(?![a-z\d])|&(?=#?\w+;)/gi, "\\$&");
 }
 
 /** As GitHub makes it of a heading. */
