@@ -17,6 +17,8 @@ describe("every command", () => {
     [["generate", "--out="], "Name a folder"],
     [["generate", "--out=a", "--namespace=Prod"], "lower-case"],
     [["generate", "--out=a", "--image=a b"], "An image looks like"],
+    [["generate", "--out=a", "--format=helm", "--namespace=a"], "--namespace does not go with --format helm"],
+    [["generate", "--out=a", "--format=olm", "--version=1.0"], "A version looks like"],
     [["build", "--out=a", "--program=agent"], "NAME=FILE"],
     [[], "Usage: trimtab"],
   ])("%j is wrong usage", async ([args, message]) => {
@@ -78,11 +80,37 @@ test("generate --check finds what is out of date, and writes nothing", async () 
   const { code, stdout } = await generate("--check", "--json");
   expect(code).toBe(1);
   expect(JSON.parse(stdout).changes).toEqual([
+    { path: "api.md", change: "changed" },
     { path: "crds/memos.commands.example.com.yaml", change: "added" },
     { path: "crds/notes.commands.example.com.yaml", change: "removed" },
     { path: "kustomization.yaml", change: "changed" },
     { path: "rbac.yaml", change: "changed" },
+    { path: "user-roles.yaml", change: "changed" },
   ]);
+});
+
+test("generate --against refuses a breaking change before it writes, unless that one is accepted", async () => {
+  const sample = "apiVersion: commands.example.com/v1\nkind: Note\nspec: { text: hello }\n";
+  const user = notes({ "samples/note.yaml": sample });
+  const generate = (...args) =>
+    user.trimtab("generate", "--out=bundle", "--format=olm", "--image=a.example/b:1", ...args);
+  const csv = () => readFileSync(join(user.dir, "bundle/manifests/notes.clusterserviceversion.yaml"), "utf8");
+  expect(await generate("--version=1.0.0")).toMatchObject({ code: 0, stderr: "" });
+  expect(csv()).toContain('"text": "hello"');
+
+  user.write("src/operator.ts", NOTES.replace("z.string()", "z.string().max(9)"));
+  const next = ["--version=v1.1.0", "--replaces=1.0.0", "--against=bundle"];
+  const { code, stdout } = await generate(...next, "--json");
+  expect([code, JSON.parse(stdout).breaks]).toEqual([
+    1,
+    [{ path: "Note/v1/spec.text", why: expect.stringContaining("maxLength 9") }],
+  ]);
+  expect(csv()).not.toContain("1.1.0");
+  expect(await generate(...next, "--accept=Note/v1/spec.text")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Accepted"),
+  });
+  expect(csv()).toContain("replaces: notes.v1.0.0");
 });
 
 describe("build", () => {

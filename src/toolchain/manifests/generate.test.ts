@@ -121,7 +121,7 @@ test("the pod's flags are those that an operator reads, and a change of scope ke
   });
 });
 
-test("two copies in namespaces of their own share nothing but the CRDs", () => {
+test("two copies in namespaces of their own share nothing but the CRDs and the roles of their users", () => {
   const idsFor = (namespace, watchSelector) => {
     const installation = installationFor(lamps({ reads: [Node] }), { namespace, watchSelector, replicas: 2 });
     const objects = [...installation.files.keys()].flatMap((path) => objectsIn(installation, path));
@@ -129,5 +129,7 @@ test("two copies in namespaces of their own share nothing but the CRDs", () => {
   };
   const [a, b] = [idsFor("a", "shard=a"), idsFor("b", "shard=b")];
   expect(a).toContain("PodDisruptionBudget a/lamps");
-  expect(a.filter((id) => b.includes(id))).toEqual([expect.stringContaining("CustomResourceDefinition")]);
+  expect(a.filter((id) => b.includes(id))).toEqual(
+    ["CustomResourceDefinition", "-viewer", "-editor"].map((text) => expect.stringContaining(text)),
+  );
 });

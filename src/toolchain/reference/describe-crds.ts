@@ -20,7 +20,9 @@ type Namer = (schema: OpenApiSchema) => string | undefined;
 export function describeCrds(crds: readonly Crd[]): string {
   const signatureOf = ({ properties }: OpenApiSchema): string => canonicalJson(properties ?? null);
   const names = new Map(Object.entries(shapes).map(([name, shape]) => [signatureOf(shape()), name]));
-  const nameOf: Namer = (schema) => schema.properties && names.get(signatureOf(schema));
+  // An author's own { name } or { name, value } has the shape of one of them by chance.
+  const nameOf: Namer = (schema) =>
+    Object.keys(schema.properties ?? {}).length > 2 ? names.get(signatureOf(schema)) : undefined;
   return crds
     .flatMap((crd) =>
       crd.spec.versions.filter(({ served }) => served).flatMap((each) => describeVersion(crd, each, nameOf)),
