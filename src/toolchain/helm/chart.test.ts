@@ -1,17 +1,16 @@
 import { randomBytes } from "node:crypto";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseSettings } from "../../operator/settings.ts";
 import { canonicalJson } from "../../runtime/json.ts";
 import { crdFor } from "../../schema/crd/index.ts";
-import { withRules, z } from "../../schema/index.ts";
+import { z } from "../../schema/index.ts";
 import { formatSelector } from "../../schema/selector.ts";
 import { useServer } from "../../schema/server.fixture.ts";
 import { kubectl } from "../../testing/kubectl.ts";
 import { until } from "../../testing/until.ts";
 import { installationFor } from "../manifests/generate.ts";
 import { mergeRules } from "../manifests/rules.ts";
-import { edge, lampIn, operatorOf } from "../packaging/edge.fixture.ts";
+import { awkwardFields, edge, lampIn, operatorOf } from "../packaging/edge.fixture.ts";
 import { chartFor } from "./chart.ts";
 import { objectsIn, useHelm } from "./helm.fixture.ts";
 
@@ -144,42 +143,7 @@ test("a chart that Helm could not store is warned of", () => {
 test("Helm installs, upgrades and removes it, leaving every object and every text as it was", async () => {
   const { cluster } = server;
   const group = "helm.example.com";
-  const pieces = [
-    "{{",
-    "}}",
-    "{",
-    '{{ fail "run" }}',
-    "<no value>",
-    "\n",
-    "\n---\n",
-    " ",
-    "\t",
-    "#",
-    ": ",
-    '"',
-    "'",
-    "\\",
-  ];
-  const piece = fc.constantFrom(
-    ...pieces,
-    "on",
-    "1e3",
-    "a",
-    "é",
-
-    "\u2028",
-    "stand-in-for-the-release-namespace",
-  );
-  const texts = fc
-    .sample(fc.array(piece, { minLength: 1, maxLength: 6 }), { seed: 1, numRuns: 150 })
-    .map((each) => each.join(""));
-  const fields = {
-    ...Object.fromEntries(texts.map((text, index) => [`f${index}`, z.string().default(text).describe(text)])),
-    "{{ key }}": withRules(z.string().max(9), {
-      rule: "self != '{{ .Values }}'",
-      message: "not {{ that }}",
-    }).optional(),
-  };
+  const fields = awkwardFields();
   const [first, second] = [fields, { ...fields, watts: z.int().default(40) }].map((each) => lampIn(group, each));
   const run = (...args) => kubectl(cluster, ["--namespace=helm-lamps", ...args]);
   const release = (...args) => helm([...args, "--namespace=helm-lamps"], cluster);

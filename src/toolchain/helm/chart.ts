@@ -5,9 +5,9 @@ import { crdNameOf } from "../../schema/kind.ts";
 import { isForeign } from "../../webhook/configurations.ts";
 import { HOST_LABEL } from "../../webhook/site.ts";
 import { metricsServiceFor } from "../manifests/deployment.ts";
-import { GENERATE, yamlFile } from "../manifests/manifest.ts";
 import { type GenerateOptions, planFor } from "../manifests/plan.ts";
 import { certificatesFor, installedCrdFor } from "../manifests/webhooks.ts";
+import { GENERATE, yamlFile } from "../manifests/yaml-file.ts";
 import { markFor, type Output } from "../output-folder.ts";
 import { REFERENCE_FILE } from "../reference/page.ts";
 import { deploymentTemplateFor } from "./deployment.ts";
@@ -68,7 +68,6 @@ function crdLines(kind: CustomKind, operator: Operator): string[] {
   const injected = Object.entries(crd.metadata.annotations ?? {});
   const annotations = {
     "helm.sh/resource-policy": "keep",
-    "argocd.argoproj.io/sync-options": "Delete=false,Prune=false,ServerSideApply=true",
     ...Object.fromEntries(injected.map(([key, value]) => [key, withCertManager(inRelease(value))])),
   };
   const spec = { ...crd.spec, conversion: inRelease(crd.spec.conversion) };

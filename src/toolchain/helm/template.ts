@@ -1,5 +1,5 @@
 import { isJsonObject } from "../../runtime/json.ts";
-import { GENERATE, yamlOf } from "../manifests/manifest.ts";
+import { GENERATE, quoted, yamlOf } from "../manifests/yaml-file.ts";
 import { markFor } from "../output-folder.ts";
 
 /** Template source that stands for one value. Nothing else in a tree is ever read as a template. */
@@ -104,8 +104,5 @@ function inlineOf(value: unknown): string | undefined {
  */
 function textOf(text: string): string {
   if (/^\w[ -~]*$/.test(text) && !/\{\{|<no value>/.test(text)) return yamlOf(text).trimEnd();
-  return JSON.stringify(text).replace(
-    /(?<=\{)\{|<(?=no value>)|[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return quoted(text, /(?<=\{)\{|<(?=no value>)/g);
 }

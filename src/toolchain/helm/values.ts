@@ -3,9 +3,9 @@ import { DNS_LABEL } from "../../schema/names.ts";
 import { formatSelector, parseSelector, type Selector } from "../../schema/selector.ts";
 import { servesWebhooks } from "../../webhook/site.ts";
 import { deploymentFor } from "../manifests/deployment.ts";
-import { GENERATE, yamlOf } from "../manifests/manifest.ts";
 import type { Plan } from "../manifests/plan.ts";
 import type { Aggregation } from "../manifests/user-roles.ts";
+import { GENERATE, yamlOf } from "../manifests/yaml-file.ts";
 import { markFor } from "../output-folder.ts";
 
 /** A value of the chart: what it means, its default, and its JSON Schema. */

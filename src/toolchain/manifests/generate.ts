@@ -3,11 +3,12 @@ import { crdNameOf } from "../../schema/kind.ts";
 import { HOST_LABEL, servesWebhooks } from "../../webhook/site.ts";
 import type { Output } from "../output-folder.ts";
 import { budgetsFor, deploymentFor, metricsServiceFor } from "./deployment.ts";
-import { GENERATE, type Manifest, yamlFile } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import { type GenerateOptions, ownNamespaceOf, planFor } from "./plan.ts";
 import { rbacFor } from "./rbac.ts";
 import { userRolesFor } from "./user-roles.ts";
 import { certificatesFor, installedCrdFor, webhookManifestsFor } from "./webhooks.ts";
+import { GENERATE, yamlFile } from "./yaml-file.ts";
 
 export type { GenerateOptions };
 

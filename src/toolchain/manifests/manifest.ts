@@ -1,9 +1,4 @@
-import { stringify } from "yaml";
 import type { Site } from "../../webhook/site.ts";
-import { markFor } from "../output-folder.ts";
-
-/** Every format has the same mark, so that a folder never holds the remains of another. */
-export const GENERATE: string = "trimtab generate";
 
 /** One object to install. */
 export interface Manifest {
@@ -29,13 +24,4 @@ export interface Placement extends Site {
 /** What everything of an installation is labelled with, and its pods are selected by. */
 export function labelsFor({ name }: { readonly name: string }): Record<string, string> {
   return { "app.kubernetes.io/name": name };
-}
-
-export function yamlOf(value: unknown): string {
-  // kubectl and Helm read YAML 1.1, where a bare `on` or `no` is a boolean.
-  return stringify(value, { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 });
-}
-
-export function yamlFile(path: string, objects: readonly object[]): string {
-  return `# ${markFor(GENERATE, path)}\n${objects.map(yamlOf).join("---\n")}`;
 }

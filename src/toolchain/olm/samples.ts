@@ -42,8 +42,8 @@ function sampleIn({ file, object }: FoundObject, kinds: readonly CustomKind[]): 
   if (issue)
     throw new Error(`${file}: ${["spec", ...issue.path].join(".")} of this ${kind} is not valid: ${issue.message}`);
   // A console fills in the namespace that its user has chosen.
-  const { name = stored.kind.toLowerCase(), labels } = isJsonObject(object.metadata) ? object.metadata : {};
-  return [{ apiVersion, kind, metadata: { name, labels }, spec }];
+  const { name, labels } = isJsonObject(object.metadata) ? object.metadata : {};
+  return [{ apiVersion, kind, metadata: { name: name || stored.kind.toLowerCase(), labels }, spec }];
 }
 
 export function servedVersionsOf(stored: CustomKind): CustomKind[] {

@@ -1,7 +1,8 @@
+import fc from "fast-check";
 import { defineController } from "../../controller/define-controller.ts";
 import { ConfigMap, Node, Pod, Secret } from "../../kinds/index.ts";
 import { defineOperator } from "../../operator/define-operator.ts";
-import { defineKind, z } from "../../schema/index.ts";
+import { defineKind, withRules, z } from "../../schema/index.ts";
 import { defineWebhook } from "../../webhook/define-webhook.ts";
 import { gatewaysIn } from "../../webhook/gateway.fixture.ts";
 
@@ -37,3 +38,16 @@ export const operatorOf = (kind, more = {}) =>
     controllers: [defineController(kind, { reconcile() {} })],
     ...more,
   });
+
+/** Fields whose descriptions, defaults, names and rules would mean something to YAML or to a template. */
+export function awkwardFields() {
+  const templates = ["{{", "}}", "{", '{{ fail "run" }}', "<no value>", "stand-in-for-the-release-namespace"];
+  const yaml = ["\n", "\n---\n", "\r", " ", "\t", "#", ": ", '"', "'", "\\", "\u2028", "\ufeff", "on", "1e3", "a", "é"];
+  const parts = fc.array(fc.constantFrom(...templates, ...yaml), { minLength: 1, maxLength: 6 });
+  const texts = fc.sample(parts, { seed: 1, numRuns: 150 }).map((each) => each.join(""));
+  const rule = { rule: "self != '{{ .Values }}'", message: "not {{ that }}" };
+  return {
+    ...Object.fromEntries(texts.map((text, index) => [`f${index}`, z.string().default(text).describe(text)])),
+    "{{ key }}": withRules(z.string().max(9), rule).optional(),
+  };
+}

@@ -4,10 +4,13 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { defineController } from "../../controller/define-controller.ts";
 import { ConfigMap, Node } from "../../kinds/index.ts";
+import { crdFor } from "../../schema/crd/index.ts";
 import { z } from "../../schema/index.ts";
+import { sharedCluster } from "../../testing/cluster.ts";
+import { kubectl } from "../../testing/kubectl.ts";
 import { checkAgainst } from "../compatibility/against.ts";
 import { changesTo, writeOutput } from "../output-folder.ts";
-import { edge, Gateway, lampIn, operatorOf } from "./edge.fixture.ts";
+import { awkwardFields, edge, Gateway, lampIn, operatorOf } from "./edge.fixture.ts";
 import { packageFor } from "./package.ts";
 import { parseVersion, precedes } from "./version.ts";
 
@@ -41,6 +44,14 @@ test.for(FORMATS)("%s is current once written, stale after a change, and can be 
   expect((await checkAgainst([out], other)).breaks).toEqual([
     { path: "Gateway", why: expect.stringContaining("is gone") },
   ]);
+});
+
+test("kubectl reads every text as it was written", async () => {
+  const [out, kind] = [scratch(), lampIn("example.com", awkwardFields())];
+  await writeOutput(out, packageFor(operatorOf(kind), { format: "kustomize" }));
+  const file = join(out, "crds/lamps.example.com.yaml");
+  const read = await kubectl(await sharedCluster(), ["label", "--local", "--output=json", "--filename", file, "a=b"]);
+  expect(JSON.parse(read).spec).toEqual(crdFor(kind).spec);
 });
 
 test("a folder holds nothing of the format that it had before", async () => {

@@ -8,7 +8,7 @@ import { crdFor } from "../../schema/crd/index.ts";
 import { z } from "../../schema/index.ts";
 import { compareCrds } from "../compatibility/compare-crds.ts";
 import { definitionOf, readDefinitions } from "../compatibility/definitions.ts";
-import { yamlOf } from "../manifests/manifest.ts";
+import { yamlOf } from "../manifests/yaml-file.ts";
 import { lampIn } from "./edge.fixture.ts";
 
 const root = mkdtempSync(join(tmpdir(), "trimtab-objects-"));

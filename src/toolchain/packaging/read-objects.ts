@@ -49,13 +49,13 @@ async function filesBelow(root: string): Promise<string[]> {
 
 function decode(bytes: Buffer): string {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 function documentsIn(file: string, text: string): unknown[] {
   // A chart's template is YAML once the lines that hold nothing but an action are blank.
   const isTemplate = text.startsWith("{{") || /[\\/]templates[\\/](crds[\\/])?[^\\/]*$/.test(resolve(file));
-  const plain = isTemplate ? text.replace(/^[ \t]*\{\{.*\}\}[ \t]*\r?$/gm, "") : text;
+  const plain = isTemplate ? text.replace(/^[ \t]*\{\{.*\}\}[ \t]*$/gm, "") : text;
   try {
     return parseAllDocuments(plain.replaceAll(/^\uFEFF/gm, ""), { merge: true }).map((document) => {
       if (document.errors[0]) throw new Error(document.errors[0].message.split(/:?\n/)[0]);

@@ -1,6 +1,6 @@
 import type { Operator } from "../../operator/define-operator.ts";
 import type { Crd } from "../../schema/crd/index.ts";
-import { GENERATE } from "../manifests/manifest.ts";
+import { GENERATE } from "../manifests/yaml-file.ts";
 import { markFor } from "../output-folder.ts";
 import { describeCrds, paragraph } from "./describe-crds.ts";
 

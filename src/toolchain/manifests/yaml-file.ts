@@ -1,0 +1,38 @@
+import { type ScalarTag, stringify } from "yaml";
+import { markFor } from "../output-folder.ts";
+
+/** Every format has the same mark, so that a folder never holds the remains of another. */
+export const GENERATE: string = "trimtab generate";
+
+/** kubectl and Helm refuse these, or take them for line breaks, unless they are escaped. */
+const UNREADABLE: RegExp = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+/** White space around a line break does not survive every YAML style in both libraries. */
+const FRAGILE: RegExp = /^\s|\s$|\t/;
+
+const ESCAPED_TEXT: ScalarTag = {
+  tag: "tag:yaml.org,2002:str",
+  default: true,
+  identify: (value) => typeof value === "string" && (value.search(UNREADABLE) >= 0 || FRAGILE.test(value)),
+  resolve: (text) => text,
+  stringify: ({ value }) => quoted(String(value)),
+};
+
+export function yamlOf(value: unknown): string {
+  return stringify(value, {
+    // kubectl and Helm read YAML 1.1, where a bare `on` or `no` is a boolean.
+    compat: "yaml-1.1",
+    customTags: (tags) => [ESCAPED_TEXT, ...tags],
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+  });
+}
+
+export function yamlFile(path: string, objects: readonly object[]): string {
+  return `# ${markFor(GENERATE, path)}\n${objects.map(yamlOf).join("---\n")}`;
+}
+
+/** A scalar on one line. `hidden` matches further characters to write as escapes. */
+export function quoted(text: string, hidden: RegExp = UNREADABLE): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(text).replace(UNREADABLE, escaped).replace(hidden, escaped);
+}
