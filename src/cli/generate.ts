@@ -102,10 +102,8 @@ async function generate(entry: string, options: Options, command: Command): Prom
   if (refused) {
     lines.push("Nothing was written. Make such changes in a new version of the kind, or allow one with --accept PATH.");
   } else {
-    if (against)
-      lines.push(
-        `No ${options.accept ? "other " : ""}change from ${against.join(", ")} breaks stored objects or clients.`,
-      );
+    const other = options.accept ? "other " : "";
+    if (against) lines.push(`No ${other}change from ${against.join(", ")} breaks stored objects or clients.`);
     lines.push(...changes.map(({ path, change }) => `${check ? "would be " : ""}${change}: ${path}`));
     if (changes.length === 0) lines.push(`${out} is up to date.`);
     else if (check) lines.push(`${out} is out of date. Run the same command without --check.`);

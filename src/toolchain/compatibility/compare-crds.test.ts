@@ -82,6 +82,11 @@ test.for([
     lamp(count),
     lamp({ ...count, zone: immutable(z.string().max(9)).optional() }),
   ],
+  [
+    "one is added to an optional object",
+    lamp({ at: z.object(count).optional() }),
+    lamp({ at: z.object({ ...count, zone: immutable(z.int()).optional() }).optional() }),
+  ],
   ["a union gains a variant", lamp(union()), lamp(union(variant("c", { url: z.string(), port: z.int() })))],
   ["a rule's message and spacing change", lamp(ruled("self>1", "old")), lamp(ruled("self > 1", "new"))],
 ])("it is safe when %s", ([, old, next]) => {

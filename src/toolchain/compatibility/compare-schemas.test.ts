@@ -65,6 +65,7 @@ const BREAKS = [
   ["gains the format", text(), text({ format: "date-time" }), "soon"],
   ["new or changed rule", whole(rule("self > 0")), whole(rule("self > 1")), 1],
   ["new or changed rule", object({}), object({ a: whole() }, rule("has(self.a)")), {}],
+  ["new or changed rule", object({ a: object({}) }), object({ a: object({ b: whole() }) }, rule("!has(self.a.b)")), {}],
   ["default changes from 1 to 2", object({ a: whole({ default: 1 }) }), object({ a: whole({ default: 2 }) }), {}],
   ["default changes from none", object({ a: whole() }), object({ a: whole({ default: 2 }) }), {}],
   ["default changes from 1 to none", object({ a: whole({ default: 1 }) }), object({ a: whole() }), {}],

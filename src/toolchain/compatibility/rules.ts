@@ -7,10 +7,12 @@ type Call = Extract<Expr["exprKind"], { case: "callExpr" }>["value"];
 /** What is left of an expression for the objects that were valid: its value, or else text that equal ones share. */
 type Residue = boolean | string;
 
-/** One field in both schemas. */
-interface Both {
-  readonly old: Schema | undefined;
-  readonly next: Schema | undefined;
+/** What is known of `self` and `oldSelf` at one place in a rule. */
+interface Known {
+  readonly old: Schema;
+  readonly next: Schema;
+  /** The paths that an earlier `has` guards this place with. */
+  readonly present: readonly string[];
 }
 
 /**
@@ -21,7 +23,8 @@ export function stricterRules(old: Schema, next: Schema): string[] {
   const residuesOf = ({ "x-kubernetes-validations": rules = [] }: Schema): [string, Residue][] =>
     rules.map(({ rule, optionalOldSelf }) => {
       const tree = parsed(rule);
-      const residue = tree && !optionalOldSelf ? reduce(tree, { old, next }) : `${!!optionalOldSelf} ${rule.trim()}`;
+      const residue =
+        tree && !optionalOldSelf ? reduce(tree, { old, next, present: [] }) : `${!!optionalOldSelf} ${rule.trim()}`;
       // A rule that names oldSelf runs only on updates, whatever is left of it.
       return [rule.trim().replace(/\s+/g, " "), residue === true || `${namesOldSelf(rule)} ${residue}`];
     });
@@ -38,7 +41,7 @@ function parsed(rule: string): Expr | undefined {
   }
 }
 
-function reduce(expr: Expr, self: Both): Residue {
+function reduce(expr: Expr, self: Known): Residue {
   const { case: type, value } = expr.exprKind;
   if (type === "constExpr" && value.constantKind.case === "boolValue") return value.constantKind.value;
   if (type === "callExpr" && !value.target) return reduceCall(value, self) ?? textOf(expr);
@@ -46,11 +49,12 @@ function reduce(expr: Expr, self: Both): Residue {
   return textOf(expr);
 }
 
-function reduceCall({ function: name, args }: Call, self: Both): Residue | undefined {
+function reduceCall({ function: name, args }: Call, self: Known): Residue | undefined {
   const [left, right] = args;
   const choice = left && right && reduceChoice(name, left, right, self);
   if (choice !== undefined) return choice;
-  const parts = args.map((each) => reduce(each, self));
+  const guarded = { ...self, present: [...self.present, ...guardsIn(left, name)] };
+  const parts = args.map((each) => reduce(each, each === left ? self : guarded));
   const [first, second, third] = parts;
   if (name === "!_" && typeof first === "boolean") return !first;
   if (name === "_?_:_" && typeof first === "boolean") return first ? second : third;
@@ -65,8 +69,18 @@ function reduceCall({ function: name, args }: Call, self: Both): Residue | undef
   return open.length > 1 ? `${name}(${open.join()})` : (open[0] ?? !deciding);
 }
 
+/** The fields that are there if the part to the right of this one matters: `has(a) && ...`, or `!has(a) || ...`. */
+function guardsIn(expr: Expr | undefined, joint: string): string[] {
+  if (!expr) return [];
+  const { case: type, value } = expr.exprKind;
+  if (type === "selectExpr") return joint === "_&&_" && value.testOnly ? [textOf(value.operand) + value.field] : [];
+  if (type !== "callExpr" || (joint !== "_&&_" && joint !== "_||_")) return [];
+  if (value.function === joint) return value.args.flatMap((each) => guardsIn(each, joint));
+  return joint === "_||_" && value.function === "!_" ? guardsIn(value.args[0], "_&&_") : [];
+}
+
 /** `self.type == "a"` or `self.type in ["a", "b"]`, without the words that the old enum did not have. */
-function reduceChoice(name: string, left: Expr, right: Expr, self: Both): Residue | undefined {
+function reduceChoice(name: string, left: Expr, right: Expr, self: Known): Residue | undefined {
   const allowed = alwaysThere(left, self)?.enum;
   const listed = name === "@in" && right.exprKind.case === "listExpr" ? right.exprKind.value.elements : undefined;
   const words = (name === "_==_" || name === "_!=_" ? [right] : listed)?.map(({ exprKind: { case: type, value } }) =>
@@ -79,17 +93,20 @@ function reduceChoice(name: string, left: Expr, right: Expr, self: Both): Residu
 }
 
 /** The old schema of a field that every valid object had. */
-function alwaysThere({ exprKind: { case: type, value } }: Expr, self: Both): Schema | undefined {
+function alwaysThere({ exprKind: { case: type, value } }: Expr, self: Known): Schema | undefined {
   if (type === "identExpr") return isSelf(value.name) ? self.old : undefined;
   if (type !== "selectExpr" || value.testOnly || !value.operand) return undefined;
   const parent = alwaysThere(value.operand, self);
   const field = fieldOf(parent, value.field);
-  const isFilled = field?.default !== undefined || parent?.required?.some((name) => celName(name) === value.field);
+  const isFilled =
+    self.present.includes(textOf(value.operand) + value.field) ||
+    field?.default !== undefined ||
+    parent?.required?.some((name) => celName(name) === value.field);
   return isFilled && !field?.nullable ? field : undefined;
 }
 
 /** Whether no valid object had this field, and no default gives it one. Its parent must be there, or `has` fails. */
-function isNew(operand: Expr | undefined, name: string, self: Both): boolean {
+function isNew(operand: Expr | undefined, name: string, self: Known): boolean {
   const parent = operand && alwaysThere(operand, self);
   if (!operand || !parent || parent["x-kubernetes-preserve-unknown-fields"] || parent.additionalProperties)
     return false;
@@ -109,7 +126,7 @@ function isSelf(name: string): boolean {
   return name === "self" || name === "oldSelf";
 }
 
-function textOf(expr: Expr): string {
+function textOf(expr: Expr | undefined): string {
   return JSON.stringify(expr, (key, value) =>
     key === "id" ? undefined : typeof value === "bigint" ? `${value}` : value,
   );
