@@ -54,7 +54,7 @@ describe("the Operator Framework's validators", () => {
     );
   });
 
-  test("have not even a warning for a bundle with webhooks, conversion, samples and an icon", async () => {
+  test("find nothing to mend in a bundle with webhooks, conversion, samples and an icon", async () => {
     const olm = {
       icon: `data:image/svg+xml;base64,${btoa("<svg/>")}`,
       categories: ["Networking", "Security"],
@@ -73,7 +73,12 @@ describe("the Operator Framework's validators", () => {
       ),
     );
     await generate("full.ts", "--out=full", "--samples=gates.json");
-    expect(await peer("validate", "full")).toEqual({ errors: [], warnings: [] });
+    const { errors, warnings } = await peer("validate", "full");
+    // RBAC names no version, so any right on events.k8s.io is taken for a use of its removed v1beta1.
+    expect([
+      ...errors,
+      ...warnings.filter((text) => !/Migrate the API\(s\) for events: \([^)]*\)$/.test(text)),
+    ]).toEqual([]);
   });
 });
 
@@ -114,14 +119,16 @@ describe("OLM's own controller", () => {
       ...object,
       metadata: { ...object.metadata, labels: { ...object.metadata.labels, "olm.managed": "true" } },
     });
-    await apply(home, ...readdirSync(folder).map((file) => managed(parse(readFileSync(join(folder, file), "utf8")))));
+    // Its pods need not prove themselves for 45 s each.
+    const read = (file) => parse(readFileSync(join(folder, file), "utf8").replace(/(?<=minReadySeconds: )45/, "0"));
+    await apply(home, ...readdirSync(folder).map(read).map(managed));
     const csv = `clusterserviceversion/${name}.v${version}`;
     user.write("csv.json", await home.kubectl("get", csv, "--output=json"));
     await apply(home, ...(await peer("rbac", "csv.json")).map(managed));
     const explain = async () =>
       `${await home.field(csv, ".status.message")}\n${await home.kubectl("get", "pods")}\n${log}`;
     await until(`${csv} has succeeded`, async () => (await home.field(csv, ".status.phase")) === "Succeeded", {
-      timeoutMs: 180_000,
+      ...PATIENT,
       explain,
     });
     return image;
@@ -159,6 +166,7 @@ describe("OLM's own controller", () => {
       async () => (await home.field("clusterserviceversions", ".items[*].metadata.name")) === "all.v1.1.0",
       PATIENT,
     );
-    expect([await gates.read("a", "v1"), await gates.read("a", "v2")]).toMatchObject([{ old: "a" }, { width: 3 }]);
+    await until("it converts again", async () => (await gates.read("a", "v1")).old === "a", PATIENT);
+    expect(await gates.read("a", "v2")).toMatchObject({ text: "a", width: 3 });
   });
 });

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"path"
 
 	configclient "github.com/openshift/client-go/config/clientset/versioned"
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
@@ -16,12 +17,14 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-func rbacFor(file string) []json.RawMessage {
+func rbacFor(file string) []map[string]any {
 	var csv v1alpha1.ClusterServiceVersion
 	check(json.Unmarshal(must(os.ReadFile(file)), &csv))
-	var objects []json.RawMessage
+	var objects []map[string]any
 	for _, step := range must(resolver.NewServiceAccountStepResources(&csv, "", "")) {
-		objects = append(objects, json.RawMessage(step.Manifest))
+		object := map[string]any{"apiVersion": path.Join(step.Group, step.Version), "kind": step.Kind}
+		check(json.Unmarshal([]byte(step.Manifest), &object))
+		objects = append(objects, object)
 	}
 	return objects
 }
