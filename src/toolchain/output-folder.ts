@@ -9,6 +9,8 @@ export interface Output {
   readonly files: ReadonlyMap<string, string>;
   /** Where, besides the folder itself, an earlier run may have left files. */
   readonly subfolders?: readonly string[];
+  /** Each run adds to the folder, so the files of earlier runs stay. */
+  readonly additive?: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -26,7 +28,8 @@ export function markFor(command: string, path: string): string {
 export async function changesTo(folder: string, output: Output): Promise<FileChange[]> {
   const paths = new Set(output.files.keys());
   for (const subfolder of [".", ...(output.subfolders ?? [])]) {
-    for (const name of await filesIn(join(folder, subfolder))) paths.add(posix.join(subfolder, name));
+    const names = await filesIn(join(folder, subfolder));
+    if (!output.additive) for (const name of names) paths.add(posix.join(subfolder, name));
   }
   const changes: FileChange[] = [];
   for (const path of [...paths].sort()) {
