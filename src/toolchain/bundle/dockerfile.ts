@@ -1,5 +1,6 @@
 import { OPERATOR_UID } from "../manifests/deployment.ts";
 
+export const BASE_IMAGE: string = "node:24-trixie-slim";
 /** Where an image holds its bundles. */
 export const APP_FOLDER: string = "/app";
 export const ENTRYPOINT: readonly string[] = ["node", `${APP_FOLDER}/operator.mjs`];
@@ -14,7 +15,7 @@ export function dockerfileFor(files: readonly string[], packages: readonly strin
     " && rm -rf /var/lib/apt/lists/*",
   ];
   return [
-    "ARG BASE_IMAGE=node:24-trixie-slim",
+    `ARG BASE_IMAGE=${BASE_IMAGE}`,
     "FROM $BASE_IMAGE",
     ...(packages.length > 0 ? install : []),
     `COPY ${files.join(" ")} ${APP_FOLDER}/`,
