@@ -4,7 +4,7 @@ import type { ServedApi, ServedKind, ServedSchema } from "./served-api.ts";
 export interface Entry {
   readonly id: string;
   readonly name: string;
-  /** Its group and version, as in `apps-v1`. */
+  /** Its group and version, as in `apps-v1`. Empty where all entries share one file. */
   readonly module: string;
   /** For a kind, without `apiVersion`, `kind` and `metadata`. */
   readonly schema: ServedSchema;
@@ -104,6 +104,6 @@ function qualified({ name, module }: Entry, holder: Entry): string {
 }
 
 /** The same order in every locale. */
-function byText(a: string, b: string): number {
+export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -1,7 +1,7 @@
 import { type Catalog, catalogOf, type Entry, reachedFrom } from "./catalog.ts";
 import type { ServedApi } from "./served-api.ts";
 import { hasShape, shapeSource } from "./shape-source.ts";
-import { typeName, typeSource } from "./type-source.ts";
+import { kindTypeOf, typeSource } from "./type-source.ts";
 
 interface ModuleOptions {
   /** The first line of every file, which says what made it. */
@@ -46,10 +46,6 @@ function constantFor(catalog: Catalog, entry: Entry): string {
     if (!hasShape(catalog, entry)) return "";
     return `export const ${name}: support.Shaped<${name}> = /* @__PURE__ */ support.shaped(shapes.${name});\n`;
   }
-  const [apiVersion, title, plural, scope] = [kind.apiVersion, kind.kind, kind.plural, kind.scope].map((text) =>
-    JSON.stringify(text),
-  );
-  const types = [apiVersion, title, scope, typeName(catalog, entry, "stored"), typeName(catalog, entry, "written")];
-  const call = `support.kindAt(${apiVersion}, ${title}, ${plural}, ${scope})`;
-  return `export const ${name}: support.Kind<${types.join(", ")}> =\n  /* @__PURE__ */ ${call};\n`;
+  const { type, words } = kindTypeOf(catalog, entry, kind);
+  return `export const ${name}: ${type} =\n  /* @__PURE__ */ support.kindAt(${words});\n`;
 }

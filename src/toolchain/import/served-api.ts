@@ -9,6 +9,12 @@ export interface ServedSchema extends Omit<OpenApiSchema, "properties" | "items"
   properties?: Record<string, ServedSchema>;
   items?: ServedSchema;
   additionalProperties?: ServedSchema;
+  /** Not from the server: a CRD gives the field a default, so every stored object has it. */
+  defaulted?: boolean;
+  /** Not from the server: the comment that the generated code gets. */
+  comment?: string;
+  /** Not from the server: the object takes fields beside its named ones. */
+  open?: boolean;
   "x-kubernetes-group-version-kind"?: { group: string; version: string; kind: string }[];
 }
 
