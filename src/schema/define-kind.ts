@@ -158,7 +158,7 @@ function isKindName(text: string): boolean {
   return /^[A-Z][A-Za-z0-9]*$/.test(text) && isDnsLabel(`${text.toLowerCase()}list`);
 }
 
-function pluralOf(singular: string): string {
+export function pluralOf(singular: string): string {
   if (/(s|x|z|ch|sh)$/.test(singular)) return `${singular}es`;
   return /[^aeiou]y$/.test(singular) ? `${singular.slice(0, -1)}ies` : `${singular}s`;
 }
