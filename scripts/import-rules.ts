@@ -14,6 +14,7 @@ const LAYERS: readonly string[] = [
   "index.ts",
   "toolchain",
   "local",
+  "helm",
   "verify",
   "testing",
   "cli",

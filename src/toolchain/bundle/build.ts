@@ -3,9 +3,11 @@ import type { BuildOptions } from "esbuild";
 import type { Operator } from "../../operator/define-operator.ts";
 import { servesWebhooks } from "../../webhook/site.ts";
 import { markFor, type Output } from "../output-folder.ts";
+import { chartsOf } from "./bundled-chart.ts";
 import { compile, describeMessage, oneTrimtab, PACKAGE_ROOT, REQUIRE_SHIM, sourceFile } from "./compile.ts";
-import { dockerfileFor } from "./dockerfile.ts";
+import { dockerfileFor, withHelm } from "./dockerfile.ts";
 import { loadEntry } from "./load-entry.ts";
+import { withCharts } from "./with-charts.ts";
 import { withoutIssuer } from "./without-issuer.ts";
 import { englishOnly, mentionsLocales } from "./zod-locales.ts";
 
@@ -35,7 +37,9 @@ export async function buildContext(contents: ImageContents, loaded?: Operator): 
     `import { runOperator } from ${JSON.stringify(join(PACKAGE_ROOT, "dist/operator/main.js"))};`,
     "process.exit(await runOperator(operator, process.argv.slice(2)));",
   ].join("\n");
-  const plugins = servesWebhooks(loaded ?? (await loadEntry(contents.entry))) ? [] : [withoutIssuer];
+  const operator = loaded ?? (await loadEntry(contents.entry));
+  const charts = chartsOf(operator);
+  const plugins = [withCharts(charts), ...(servesWebhooks(operator) ? [] : [withoutIssuer])];
   const sources = new Map<string, BuildOptions>([
     ["operator", { plugins, stdin: { contents: starter, resolveDir: home } }],
   ]);
@@ -43,7 +47,8 @@ export async function buildContext(contents: ImageContents, loaded?: Operator): 
     if (!/^[a-z0-9][a-z0-9-]*$/.test(name) || name === "operator") {
       throw new Error(`A program cannot be named "${name}". Use a-z, 0-9 and "-", and any name but "operator".`);
     }
-    sources.set(name, { entryPoints: [await sourceFile(file, `Name the source file of program ${name}.`)] });
+    const source = await sourceFile(file, `Name the source file of program ${name}.`);
+    sources.set(name, { entryPoints: [source], plugins: [withCharts(charts)] });
   }
 
   const files = new Map<string, string>();
@@ -53,7 +58,8 @@ export async function buildContext(contents: ImageContents, loaded?: Operator): 
     files.set(`${name}.mjs`, made.code).set(`${name}.mjs.map`, made.map);
     for (const warning of made.warnings) warnings.add(warning);
   }
-  const dockerfile = dockerfileFor([...files.keys()].sort(), contents.packages ?? []);
+  const plain = dockerfileFor([...files.keys()].sort(), contents.packages ?? []);
+  const dockerfile = charts[0] ? withHelm(plain, charts[0].helmVersion) : plain;
   files.set("Dockerfile", `# ${markFor(COMMAND, "Dockerfile")}\n${dockerfile}`);
   return { command: COMMAND, files, warnings: [...warnings] };
 }

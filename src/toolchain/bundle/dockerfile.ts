@@ -24,3 +24,12 @@ export function dockerfileFor(files: readonly string[], packages: readonly strin
     "",
   ].join("\n");
 }
+
+/** Where an image holds Helm, which is one static program. */
+export const HELM_PATH: string = "/usr/local/bin/helm";
+
+/** A Dockerfile whose last stage starts from `$BASE_IMAGE`, with Helm added to that stage. */
+export function withHelm(dockerfile: string, version: string): string {
+  const stages = ["FROM $HELM_IMAGE AS helm", "", "FROM $BASE_IMAGE", `COPY --from=helm /usr/bin/helm ${HELM_PATH}`];
+  return `ARG HELM_IMAGE=alpine/helm:${version}\n${dockerfile.replace(/^FROM \$BASE_IMAGE$/m, () => stages.join("\n"))}`;
+}

@@ -1,0 +1,1 @@
+export { defineChart } from "./define-chart.ts";
