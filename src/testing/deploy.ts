@@ -30,7 +30,9 @@ export interface DeployedOperator {
 export async function deployOperator(cluster: LocalCluster, options: DeployOptions): Promise<DeployedOperator> {
   const { loadEntry } = await import("../toolchain/bundle/load-entry.ts");
   const { buildContext } = await import("../toolchain/bundle/build.ts");
-  const { APP_FOLDER, ENTRYPOINT } = await import("../toolchain/bundle/dockerfile.ts");
+  const { APP_FOLDER, ENTRYPOINT, HELM_PATH } = await import("../toolchain/bundle/dockerfile.ts");
+  const { chartsOf } = await import("../toolchain/bundle/bundled-chart.ts");
+  const { installHelm } = await import("../helm/machine.ts");
   const { OPERATOR_UID } = await import("../toolchain/manifests/deployment.ts");
   const { installationFor } = await import("../toolchain/manifests/generate.ts");
   const { writeOutput } = await import("../toolchain/output-folder.ts");
@@ -51,10 +53,11 @@ export async function deployOperator(cluster: LocalCluster, options: DeployOptio
     await writeOutput(join(folder, "image"), context);
     await writeOutput(join(folder, "manifests"), installation);
 
+    const helm = chartsOf(operator).length > 0 && { [HELM_PATH]: await installHelm(step) };
     step(`Loading the image ${image}`);
     await cluster.loadImage(image, {
       from: "node:24",
-      copy: { [APP_FOLDER]: join(folder, "image") },
+      copy: { [APP_FOLDER]: join(folder, "image"), ...helm },
       packages: options.packages ?? [],
       entrypoint: ENTRYPOINT,
       user: `${OPERATOR_UID}:${OPERATOR_UID}`,
