@@ -92,7 +92,7 @@ function run(
   signal: AbortSignal,
 ): Promise<string> {
   // Helm gets none of our credentials, and none of the user's plugins and settings.
-  const env = { PATH: process.env.PATH, HOME: folder, KUBECONFIG: join(folder, "kubeconfig"), HELM_DRIVER: "memory" };
+  const env = { PATH: process.env.PATH, HOME: folder, KUBECONFIG: join(folder, "kubeconfig") };
   const limits = { timeout: LONGEST_SECONDS * 1000, maxBuffer: LARGEST_OUTPUT_MIB * 2 ** 20 };
   return new Promise((resolve, reject) => {
     const child = execFile(
@@ -113,7 +113,8 @@ function failureOf({ code, killed, signal }: ExecFileException, stderr: string):
   }
   if (killed) return new Error(`Helm did not finish within ${LONGEST_SECONDS} s`);
   if (code !== 1) return new Error(`Helm ended with ${signal ?? code}`);
-  const said = stderr.slice(stderr.search(/^Error: |$(?![\s\S])/m)).replace(/^Error: |Use --debug flag.*/g, "");
+  // Warnings come first, with time stamps.
+  const said = stderr.slice(Math.max(0, stderr.search(/^Error: /m))).replace(/^Error: |Use --debug flag.*/g, "");
   return new RenderError(said.trim() || "Helm failed without a message");
 }
 

@@ -9,7 +9,7 @@ export function docComment(text: string, indent: string, tags: readonly string[]
     .replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")
     .replace(/[^\P{Cc}\n]|\p{Bidi_Control}|\p{Cs}/gu, " ")
     .replaceAll("*/", "*\\/")
-    .replace(/(?<![\p{L}\p{N}])@/gu, "\\@")
+    .replace(/@/g, "&#64;")
     .trim();
   const lines = [...(inert ? inert.split("\n").flatMap(wrapped) : []), ...tags];
   if (lines.length === 1) return `/** ${lines[0]} */`;
