@@ -36,13 +36,15 @@ async function init(given: string | undefined, options: Options, command: Comman
   const names: ProjectNames = { name, group, version, kind };
   const { createProject } = await import("../toolchain/scaffold/create-project.ts");
   const { starterFiles } = await import("../toolchain/scaffold/starter.ts");
+  const { shellQuote } = await import("../local/cluster/work-folder.ts");
   const operatorFiles = starterFiles(names);
   const files = await withProgress((onProgress) =>
     createProject(folder, names, operatorFiles, { install, onProgress }),
   );
 
   const lines = [`Made the operator ${name} in ${folder}:`, ...files.map((path) => `  ${path}`), "", "Next:"];
-  if (resolve(folder) !== resolve()) lines.push(`  cd ${shellWord(folder)}`);
+  if (resolve(folder) !== resolve())
+    lines.push(`  cd ${/^\w[\w./-]*$/.test(folder) ? folder : shellQuote(resolve(folder))}`);
   if (!install) lines.push("  npm install");
   lines.push("  npm test", "  npm run dev");
   report(options, { folder, ...names, files, installed: install }, lines.join("\n"));
@@ -57,9 +59,4 @@ async function complete(given: Partial<Answers>, command: Command): Promise<Answ
   }
   const { askForMissing } = await import("../toolchain/scaffold/questions.ts");
   return askForMissing(given);
-}
-
-function shellWord(path: string): string {
-  const word = path.startsWith("-") ? `./${path}` : path;
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

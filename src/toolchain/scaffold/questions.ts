@@ -15,7 +15,8 @@ export async function askForMissing(given: Partial<Answers>): Promise<Answers> {
     (await ask("Which folder is the project to be in?", "my-operator", (answer) =>
       answer.startsWith("~") ? 'Only a shell knows "~". Write the path out.' : undefined,
     ));
-  const group = given.group ?? (await ask("Which API group? Use a domain of yours.", "example.com", PROBLEM_WITH.group));
+  const group =
+    given.group ?? (await ask("Which API group? Use a domain of yours.", "example.com", PROBLEM_WITH.group));
   const kind = given.kind ?? (await ask("What is its first kind called?", "WebApp", PROBLEM_WITH.kind));
   return { folder, group, kind };
 }
