@@ -11,6 +11,7 @@ import { installCrds } from "./install-crds.ts";
 import { needsOwnCluster, ownNamespace, removeObjects, takeTurn } from "./isolation.ts";
 import { kubectl } from "./kubectl.ts";
 import { type OperatorUnderTest, operatorUnderTest } from "./operator-under-test.ts";
+import { installStandIns } from "./stand-ins.ts";
 import { withTeardown } from "./teardown.ts";
 import { until } from "./until.ts";
 
@@ -88,7 +89,7 @@ export function operatorTest(definition: Operator, options: OperatorTestOptions 
       withTeardown(async (defer) => {
         const client = await connect({ kubeconfig: cluster.kubeconfig, fieldManager: "test" });
         defer(() => client.close());
-        installed ??= installCrds(client, definition.kinds);
+        installed ??= installCrds(client, definition.kinds).then(() => installStandIns(client, definition));
         await installed;
         await use(client);
       }),
