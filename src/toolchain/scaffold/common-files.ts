@@ -37,6 +37,7 @@ const GITIGNORE: string = text`
   node_modules/
   /image/
   /.cluster/
+  *.log
 
   # Trimtab is not on npm, so a clone needs this copy, whatever your global ignore file says.
   !/${VENDOR}/
