@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { defaultName, type ProjectNames } from "../toolchain/scaffold/names.ts";
+import { defaultName, type ProjectFiles, type ProjectNames } from "../toolchain/scaffold/names.ts";
 import type { Answers } from "../toolchain/scaffold/questions.ts";
 import { parseFolder } from "./arguments.ts";
 import { parseName } from "./name-arguments.ts";
-import { report } from "./output.ts";
+import { report, warn } from "./output.ts";
 import { withProgress } from "./progress.ts";
 
 interface Options {
@@ -12,6 +12,8 @@ interface Options {
   readonly kind?: string;
   readonly version: string;
   readonly name?: string;
+  readonly fromHelm?: string;
+  readonly values?: string;
   readonly install: boolean;
   readonly json?: boolean;
 }
@@ -25,19 +27,27 @@ export function registerInit(program: Command): void {
     .option("--kind <Kind>", "the first kind, such as WebApp", parseName("kind"))
     .option("--version <version>", "the kind's API version", parseName("version"), "v1alpha1")
     .option("--name <name>", "the operator's name (default: the folder's)", parseName("name"))
+    .option(
+      "--from-helm <chart>",
+      "operate this Helm chart, a folder or a .tgz, whose values become the spec",
+      parseFolder,
+    )
+    .option("--values <file>", "with --from-helm: the values of the sample")
     .option("--no-install", "do not run npm install")
     .option("--json", "print the result as JSON")
     .action(init);
 }
 
 async function init(given: string | undefined, options: Options, command: Command): Promise<void> {
+  const { fromHelm, values } = options;
+  if (values !== undefined && !fromHelm) command.error("error: --values goes with --from-helm");
   const { folder, group, kind } = await complete({ folder: given, group: options.group, kind: options.kind }, command);
   const { version, install, name = defaultName(folder, kind) } = options;
   const names: ProjectNames = { name, group, version, kind };
   const { createProject } = await import("../toolchain/scaffold/create-project.ts");
   const { starterFiles } = await import("../toolchain/scaffold/starter.ts");
   const { shellQuote } = await import("../local/cluster/work-folder.ts");
-  const operatorFiles = starterFiles(names);
+  const operatorFiles = fromHelm ? await chartFiles(names, fromHelm, values) : starterFiles(names);
   const files = await withProgress((onProgress) =>
     createProject(folder, names, operatorFiles, { install, onProgress }),
   );
@@ -48,6 +58,15 @@ async function init(given: string | undefined, options: Options, command: Comman
   if (!install) lines.push("  npm install");
   lines.push("  npm test", "  npm run dev");
   report(options, { folder, ...names, files, installed: install }, lines.join("\n"));
+}
+
+async function chartFiles(names: ProjectNames, chart: string, values: string | undefined): Promise<ProjectFiles> {
+  const { surveyChart } = await import("../helm/project/survey.ts");
+  const { chartProjectFiles } = await import("../helm/project/files.ts");
+  const survey = await withProgress((onProgress) => surveyChart(chart, values, onProgress));
+  const files = chartProjectFiles(names, survey);
+  survey.warnings.forEach(warn);
+  return files;
 }
 
 async function complete(given: Partial<Answers>, command: Command): Promise<Answers> {

@@ -15,7 +15,8 @@ export const when = (condition, text) => `{{- if ${condition} }}\n${text}{{- end
 
 const annotated = (annotations) => `  annotations: ${JSON.stringify(annotations)}\n`;
 const pod = (rest = "") => `{ containers: [{ name: main, image: {{ .Values.image | quote }} }], ${rest} }`;
-const job = (rest = "") => `spec: { ttlSecondsAfterFinished: 0, ${rest} template: { spec: ${pod("restartPolicy: Never")} } }`;
+const job = (rest = "") =>
+  `spec: { ttlSecondsAfterFinished: 0, ${rest} template: { spec: ${pod("restartPolicy: Never")} } }`;
 
 export function chartOf(files) {
   const all = Object.entries({ "Chart.yaml": header("test"), ...files });
@@ -36,7 +37,8 @@ export function writeChart(files, packaged = {}) {
 /** It renders the same every time, and asks nothing of the cluster. */
 export const SHOP = {
   "Chart.yaml": header("shop"),
-  "values.yaml": "image: shop:1\n# How many pods.\nreplicas: 1\nservice: { enabled: true }\nsettings: { colour: red }\n",
+  "values.yaml":
+    "image: shop:1\n# How many pods.\nreplicas: 1\nservice: { enabled: true }\nsettings: { colour: red }\n",
   "templates/workload.yaml": [
     object(
       "apps/v1",
@@ -53,7 +55,12 @@ export const SHOP = {
   ].join(""),
   "templates/settings.yaml": [
     when(".Values.password", '{{ fail (printf "%s is too weak" .Values.password) }}\n'),
-    object("v1", "ConfigMap", "", "data: { settings: {{ toJson .Values.settings | b64enc }}, version: {{ .Capabilities.KubeVersion.Version }}, blank: }"),
+    object(
+      "v1",
+      "ConfigMap",
+      "",
+      "data: { settings: {{ toJson .Values.settings | b64enc }}, version: {{ .Capabilities.KubeVersion.Version }}, blank: }",
+    ),
     when(".Values.extra", "---\n{{ toYaml .Values.extra }}\n"),
   ].join(""),
   "templates/tests/ping.yaml": object("v1", "Pod", "-ping", `spec: ${pod()}`, annotated({ "helm.sh/hook": "test" })),
@@ -77,9 +84,27 @@ stringData:
   kinds: "{{ .Capabilities.APIVersions.Has "apps/v1/Deployment" }} {{ .Capabilities.APIVersions.Has "policy/v1beta1" }}"`,
   )}`,
   "templates/hooks.yaml": [
-    object("batch/v1", "Job", "-a-migrate", job("suspend: {{ .Values.hold }},"), annotated({ "helm.sh/hook": "pre-install,pre-upgrade" })),
-    object("v1", "ConfigMap", "-z-first", "", annotated({ "helm.sh/hook": "pre-install", "helm.sh/hook-weight": "-1" })),
-    object("batch/v1", "Job", "-greet", job(), annotated({ "helm.sh/hook": "post-install", "helm.sh/hook-delete-policy": "hook-succeeded" })),
+    object(
+      "batch/v1",
+      "Job",
+      "-a-migrate",
+      job("suspend: {{ .Values.hold }},"),
+      annotated({ "helm.sh/hook": "pre-install,pre-upgrade" }),
+    ),
+    object(
+      "v1",
+      "ConfigMap",
+      "-z-first",
+      "",
+      annotated({ "helm.sh/hook": "pre-install", "helm.sh/hook-weight": "-1" }),
+    ),
+    object(
+      "batch/v1",
+      "Job",
+      "-greet",
+      job(),
+      annotated({ "helm.sh/hook": "post-install", "helm.sh/hook-delete-policy": "hook-succeeded" }),
+    ),
   ].join(""),
 };
 
@@ -114,7 +139,13 @@ export const AGENT = {
     [
       object(`${RBAC}/v1`, "Role", "", 'rules: [{ apiGroups: [""], resources: [pods], verbs: [get] }]'),
       object(`${RBAC}/v1`, "RoleBinding", "", binding("Role", "{{ .Release.Name }}")),
-      object(`${RBAC}/v1`, "ClusterRole", "", 'rules: [{ apiGroups: [""], resources: [nodes], verbs: [list] }]', "  namespace: ignored\n"),
+      object(
+        `${RBAC}/v1`,
+        "ClusterRole",
+        "",
+        'rules: [{ apiGroups: [""], resources: [nodes], verbs: [list] }]',
+        "  namespace: ignored\n",
+      ),
       object(`${RBAC}/v1`, "ClusterRoleBinding", "", binding("ClusterRole", "view")),
     ].join(""),
   ),

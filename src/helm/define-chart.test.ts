@@ -43,7 +43,10 @@ describe("a steady chart", () => {
     const off = { service: { enabled: false } };
     const failed = await release.set({ ...off, password: "hunter2!" }, "RenderFailed");
     expect(failed.message).toMatch(/shop\/templates\/settings\.yaml:\d+:\d+\): \[redacted\] is too weak$/);
-    const extra = (kind, namespace) => ({ ...off, extra: { apiVersion: "v1", kind, metadata: { name: "one", namespace } } });
+    const extra = (kind, namespace) => ({
+      ...off,
+      extra: { apiVersion: "v1", kind, metadata: { name: "one", namespace } },
+    });
     expect((await release.set(extra("Secret"), "UndeclaredKind")).message).toContain("v1/Secret");
     await release.set(extra("ConfigMap", "kube-system"), "ForeignNamespace");
     expect((await release.set(extra("ConfigMap"), "RenderFailed")).message).toContain("twice");
@@ -63,7 +66,10 @@ describe("an unsteady chart", () => {
   test("holds still between revisions, and runs hooks once each", async ({ client, release, operator, until }) => {
     const { name } = release;
     const migration = { ...name, name: "one-a-migrate" };
-    const secret = async () => Object.fromEntries(Object.entries((await client.get(Secret, name)).data).map(([key, value]) => [key, decoded(value)]));
+    const secret = async () =>
+      Object.fromEntries(
+        Object.entries((await client.get(Secret, name)).data).map(([key, value]) => [key, decoded(value)]),
+      );
     await release.set({ hold: true }, "RunningHook");
     expect(await client.find(Secret, name)).toBeUndefined();
     await client.patch(Job, migration, { merge: { spec: { suspend: false } } });

@@ -13,7 +13,7 @@ import { specSchemaFor } from "./chart/spec-schema.ts";
 import { crdPermissions } from "./crds.ts";
 import { chartFilesFor } from "./machine.ts";
 import { type Owner, type Plan, reconcileRelease } from "./reconcile.ts";
-import { type Release, type ReleaseContext, releaseStatus } from "./release.ts";
+import { LONGEST_RELEASE_NAME, type Release, type ReleaseContext, releaseStatus } from "./release.ts";
 import { Renderings } from "./renderings.ts";
 
 type Values = Record<string, unknown>;
@@ -74,7 +74,12 @@ export function defineChart<const Group extends string, const Version extends st
     description: `A release of the Helm chart ${chart.title}.`,
     spec: spec.describe("The chart's values. What is left out takes the chart's default."),
     status: z.object({ release: releaseStatus }),
-    rules: [{ rule: "size(self.metadata.name) <= 53", message: "a Helm release's name has at most 53 characters" }],
+    rules: [
+      {
+        rule: `size(self.metadata.name) <= ${LONGEST_RELEASE_NAME}`,
+        message: `a Helm release's name has at most ${LONGEST_RELEASE_NAME} characters`,
+      },
+    ],
     columns: { Chart: "status.release.chart", Revision: "status.release.revision" },
   });
 

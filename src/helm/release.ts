@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { ObjectAccess, PassControls, StatusControls } from "../controller/context.ts";
 
+export const LONGEST_RELEASE_NAME: number = 53;
+
 /** How far the newest revision of a release has come. */
 export const releaseStatus = z
   .object({

@@ -8,7 +8,13 @@ import { defineChart } from "./index.ts";
 /** A `test` with the operator of the chart in `folder` running, and a `release` named "one" to drive. */
 export function chartTest(kindName, folder, options, testOptions = {}) {
   const chart = pathToFileURL(folder);
-  const { kind, controller } = defineChart({ group: "helm.example.com", version: "v1", kind: kindName, chart, ...options });
+  const { kind, controller } = defineChart({
+    group: "helm.example.com",
+    version: "v1",
+    kind: kindName,
+    chart,
+    ...options,
+  });
   const definition = defineOperator({ name: kindName.toLowerCase(), controllers: [controller] });
   return operatorTest(definition, testOptions).extend({
     release: ({ client, namespace, until }, use) => {

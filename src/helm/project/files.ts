@@ -7,12 +7,18 @@ import { DOCKERFILE } from "../../toolchain/scaffold/templates/dockerfile.ts";
 import { readmeFor } from "../../toolchain/scaffold/templates/readme.ts";
 import { sampleOf, sampleText } from "../../toolchain/scaffold/templates/sample.ts";
 import { text } from "../../toolchain/scaffold/templates/text.ts";
+import { LONGEST_RELEASE_NAME } from "../release.ts";
 import type { Found } from "./kinds.ts";
 import type { Survey } from "./survey.ts";
 
 /** What a project made from a chart has beside the common files. */
 export function chartProjectFiles(names: ProjectNames, survey: Survey): ProjectFiles {
   const { group, version, kind } = names;
+  if (sampleOf(kind).name.length > LONGEST_RELEASE_NAME) {
+    throw new Error(
+      `The sample's name would pass Helm's limit of ${LONGEST_RELEASE_NAME} characters. Use a shorter kind.`,
+    );
+  }
   const rows = [
     `| \`${ENTRY}\` | The kinds that the chart may make, which give the operator its RBAC |`,
     "| `chart/` | The Helm chart. Its values are the spec, and it is built into the image. |",
