@@ -1,19 +1,27 @@
 import { isReady } from "../controller/is-ready.ts";
 import { BlockedError, TerminalError } from "../controller/outcome.ts";
 import { describe } from "../controller/targets.ts";
-import { kindId } from "../schema/kind.ts";
+import { type Kind, kindId } from "../schema/kind.ts";
 import type { Condition, KubernetesObject } from "../schema/object.ts";
 import type { Part } from "./parts.ts";
 import type { ReleaseContext } from "./release.ts";
 
 type Running = KubernetesObject & { readonly status?: { phase?: string; conditions?: readonly Condition[] } };
 
-/** The hooks of one event, in Helm's order. */
+/**
+ * The hooks of one event, by weight. At one weight, Jobs and Pods run by name, as under Helm. The rest come before them
+ * and keep their order of installation, because the operator may not bind a role that does not exist yet.
+ */
 export function hooksFor(parts: readonly Part[], event: string): Part[] {
-  const byName = (a: Part, b: Part): number => Number(a.name.name > b.name.name) - Number(a.name.name < b.name.name);
+  const placeOf = ({ kind, name }: Part): string => (runs(kind) ? name.name : "");
+  const byPlace = (a: Part, b: Part): number => Number(placeOf(a) > placeOf(b)) - Number(placeOf(a) < placeOf(b));
   return parts
     .filter(({ hook }) => hook?.events.includes(event))
-    .sort((a, b) => (a.hook?.weight ?? 0) - (b.hook?.weight ?? 0) || byName(a, b));
+    .sort((a, b) => (a.hook?.weight ?? 0) - (b.hook?.weight ?? 0) || byPlace(a, b));
+}
+
+function runs(kind: Kind): boolean {
+  return ["batch/v1/Job", "v1/Pod"].includes(kindId(kind));
 }
 
 /**
@@ -33,9 +41,7 @@ export async function runHook(ctx: ReleaseContext, part: Part, [key, value]: rea
   live ??= await ctx.apply(kind, { ...intent, metadata }, { retain });
 
   const { phase, conditions = [] } = live.status ?? {};
-  const isJob = kindId(kind) === "batch/v1/Job";
-  if (!isJob && kindId(kind) !== "v1/Pod") return;
-  if (isJob ? isReady(live) : phase === "Succeeded") return;
+  if (!runs(kind) || (kind.kind === "Job" ? isReady(live) : phase === "Succeeded")) return;
   if (phase !== "Failed" && !conditions.some(({ type, status }) => type === "Failed" && status === "True"))
     throw waiting;
   throw new TerminalError(

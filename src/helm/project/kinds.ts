@@ -25,7 +25,8 @@ const BUILT_IN: readonly Found[] = Object.entries(kinds).flatMap(([builtIn, valu
 export function kindsMadeBy({ templates, crds }: Chart, rendered: readonly Manifest[]): Found[] {
   const definitions = [...crds, ...rendered];
   const found = rendered.flatMap(({ apiVersion, kind }) => resolved(apiVersion, kind, definitions) ?? []);
-  for (const document of [...templates.values()].flatMap((text) => text.split(/^---/m))) {
+  const documents = [...templates].flatMap(([path, text]) => (path.includes("/tests/") ? [] : text.split(/^---/m)));
+  for (const document of documents) {
     if (TEST_HOOK.test(document)) continue;
     const linesOf = (key: string): string =>
       [...document.matchAll(new RegExp(`^(?:\\{\\{.*?\\}\\})?${key}:(.*)`, "gm"))].map(([, rest]) => rest).join(" ");

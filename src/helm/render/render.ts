@@ -13,7 +13,7 @@ import { openWindow } from "./window.ts";
  * Helm also reads every object that it renders, and an undeclared kind is the better explanation of that failure.
  */
 export async function render(
-  { client, log, signal }: PassControls,
+  { client, log, signal, requeueAfter }: PassControls,
   chart: Chart,
   release: Omit<Rendering, "cluster">,
   namespaces: readonly string[],
@@ -32,6 +32,8 @@ export async function render(
   } catch (error) {
     if (!(error instanceof RenderError)) throw error;
     if (window?.failure) throw window.failure;
+    // It may have missed an object that it looks up, and those are not watched.
+    if (window) requeueAfter("1m");
     // Go's YAML parser quotes the start of a value, which a search for the whole would miss.
     const message = scrubberFor([release.values, window?.secrets])(error.message).replace(
       /`[^`]*\.\.\.`/g,
