@@ -76,11 +76,11 @@ describe("an unsteady chart", () => {
     await release.ends("Ready");
     const made = operator.writes.filter(({ kind }) => ["ConfigMap", "Job", "Secret"].includes(kind));
     expect(made.map(({ verb, name }) => `${verb} ${name}`)).toEqual([
-      "patch one.vault.rendered",
-      "patch one-z-first",
-      "patch one-a-migrate",
-      "patch one",
-      "patch one-greet",
+      "apply one.vault.rendered",
+      "apply one-z-first",
+      "apply one-a-migrate",
+      "apply one",
+      "apply one-greet",
       "delete one-greet",
     ]);
     const first = await secret();
