@@ -71,14 +71,20 @@ test("with values.schema.json, it checks what is given and demands nothing", asy
   const deep = (levels) => ({ below: levels ? [deep(levels - 1)] : [] });
   for (const spec of [
     {},
-    { replicas: null, image: { tag: 2 }, labels: { a: null }, tree: deep(12), either: {}, more: 1 },
+    {
+      replicas: null,
+      image: { tag: 2, tga: "for Helm to refuse" },
+      labels: { a: null },
+      tree: deep(12),
+      either: {},
+      more: 1,
+    },
   ]) {
     expect((await store(spec)).spec).toEqual(spec);
   }
   for (const [spec, field] of [
     [{ replicas: 0 }, "spec.replicas"],
     [{ image: { policy: "Sometimes" } }, "spec.image.policy"],
-    [{ image: { tga: "1" } }, "spec.image.tga"],
     [{ hosts: ["A"] }, "spec.hosts[0]"],
     [{ labels: { a: 1 } }, "spec.labels.a"],
   ]) {
@@ -103,5 +109,9 @@ test("a schema that would grow without end is cut to a size that a CRD can hold"
   };
   const schema = specSchemaFor(chartOf({ "values.schema.json": JSON.stringify(declared) }).files);
   expect(JSON.stringify(schema).length).toBeLessThan(200_000);
-  expect(schema.properties.a.properties.a.properties.a["x-kubernetes-preserve-unknown-fields"]).toBe(true);
+  expect(schema.properties.a.properties.a.properties.a).toEqual({
+    type: "object",
+    nullable: true,
+    "x-kubernetes-preserve-unknown-fields": true,
+  });
 });

@@ -77,15 +77,15 @@ class Builder {
 
     const fields = below ? fieldsOf(declared, known) : [];
     const { additionalProperties: rest, patternProperties } = declared;
-    const isExact = below && type === "object" && !patternProperties;
-    if (isExact && isJsonObject(rest) && !declared.properties) {
+    if (below && type === "object" && isJsonObject(rest) && !patternProperties && !declared.properties) {
       return { ...own, additionalProperties: this.schemaFor({ declared: rest }, depth - 1) };
     }
     const properties = Object.fromEntries(fields.map(([name, field]) => [name, this.schemaFor(field, depth - 1)]));
     return {
       ...own,
       properties: fields.length > 0 ? properties : undefined,
-      "x-kubernetes-preserve-unknown-fields": isExact && rest === false ? undefined : true,
+      // Even where the chart allows no others: the API server may drop a misspelt field in silence, and Helm names it.
+      "x-kubernetes-preserve-unknown-fields": true,
     };
   }
 

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ApiError, type Client } from "../../client/index.ts";
-import { messageOf } from "../../runtime/errors.ts";
 import type { KubernetesObject } from "../../schema/object.ts";
 
 const DISCOVERY: RegExp = /^\/(version|api(\/[^/]+)?|apis(\/[^/]+){0,2})$/;
@@ -47,7 +46,7 @@ export async function openWindow(client: Client, namespaces: readonly string[], 
       if (error instanceof ApiError && (error.code === 404 || (isDiscovery && error.code === 503))) {
         return refusal(error.code, error.reason);
       }
-      failure ??= new Error(`Helm cannot read ${path}: ${messageOf(error)}`);
+      failure ??= new Error("Helm cannot read what the chart asks for", { cause: error });
       return refusal(404, "NotFound");
     }
   };

@@ -72,14 +72,14 @@ describe("a chart with a hook that fails, a lookup and two versions of a kind", 
     owns: [kinds.HorizontalPodAutoscaler, kinds.HorizontalPodAutoscalerV1, Pod],
   });
 
-  test("stalls on the hook, and runs it again once it is deleted", async ({ client, release }) => {
+  test("stalls on the hook, and runs it again once it is deleted", async ({ client, release, until }) => {
     const ends = (phase) =>
       client.patch(Pod, release.name, { merge: { status: { phase } } }, { subresource: "status" });
     await release.set({ check: true }, "RunningHook");
     await ends("Failed");
     await release.ends("HookFailed");
     await client.delete(Pod, release.name);
-    await release.ends("RunningHook");
+    await until("the hook runs again", async () => (await client.get(Pod, release.name)).status.phase === "Pending");
     await ends("Succeeded");
     await release.ends("Ready");
   });
@@ -92,9 +92,7 @@ describe("a chart with a hook that fails, a lookup and two versions of a kind", 
   });
 
   test("reports a lookup that it may not make, and does not take it for a miss", async ({ client, release }) => {
-    expect((await release.set({ peek: true }, "ReconcileError")).message).toMatch(
-      /Helm cannot read .*configmaps\/a.*403/,
-    );
+    expect((await release.set({ peek: true }, "Retrying")).message).toMatch(/Helm cannot read .*configmaps\/a.*403/);
     expect(await client.find(kinds.HorizontalPodAutoscaler, release.name)).toBeUndefined();
   });
 });
