@@ -62,7 +62,7 @@ test(
     await user.succeed("npm", ["run", "build"]);
     for (const file of ["Dockerfile", "image/Dockerfile"]) {
       expect(readFileSync(join(user.dir, file), "utf8")).toMatch(
-        /^ARG HELM_IMAGE=.*FROM \$BASE_IMAGE\nCOPY --from=helm /s,
+        /^ARG HELM_IMAGE=.*FROM \$BASE_IMAGE\nCOPY --from=helm /ms,
       );
     }
     const cluster = await startCluster({ pods: "run", nodes: 1 });
