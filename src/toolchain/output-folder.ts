@@ -28,8 +28,7 @@ export function markFor(command: string, path: string): string {
 export async function changesTo(folder: string, output: Output): Promise<FileChange[]> {
   const paths = new Set(output.files.keys());
   for (const subfolder of [".", ...(output.subfolders ?? [])]) {
-    const names = await filesIn(join(folder, subfolder));
-    if (!output.additive) for (const name of names) paths.add(posix.join(subfolder, name));
+    for (const name of await filesIn(join(folder, subfolder))) paths.add(posix.join(subfolder, name));
   }
   const changes: FileChange[] = [];
   for (const path of [...paths].sort()) {
@@ -37,7 +36,7 @@ export async function changesTo(folder: string, output: Output): Promise<FileCha
     const found = await textOf(join(folder, path), wanted !== undefined);
     const ours = found?.split("\n", 2).some((line) => line.includes(markFor(output.command, path)));
     if (wanted === undefined) {
-      if (ours) changes.push({ path, change: "removed" });
+      if (ours && !output.additive) changes.push({ path, change: "removed" });
     } else if (found === undefined) {
       changes.push({ path, change: "added" });
     } else if (!ours) {
