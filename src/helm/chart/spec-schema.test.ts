@@ -15,6 +15,9 @@ image:
   # Its tag.
   tag: "1"
   policy: Always
+
+# unused: true
+
 auth: { password: hunter2 }
 hosts: []
 `;
@@ -94,6 +97,7 @@ test("with values.schema.json, it checks what is given and demands nothing", asy
 
 test("comments and defaults describe the fields, but for a default that may be secret", () => {
   const { replicas, image, auth } = specSchemaFor(chartOf({ "values.yaml": VALUES }).files).properties;
+  expect(auth.description).toBeUndefined();
   expect([replicas, image.properties.tag, auth.properties.password].map(({ description }) => description)).toEqual([
     "How many pods.\nDefault: 1",
     'Its tag.\nDefault: "1"',

@@ -131,11 +131,8 @@ function limitsOf(declared: JsonObject): OpenApiSchema {
 }
 
 function descriptionOf({ description }: JsonObject, { comment, node, isSecret }: Known): string | undefined {
-  // Earlier paragraphs are most often a heading, or the last key's commented-out example.
-  const paragraph = comment
-    ?.trim()
-    .split(/\n\s*\n/)
-    .at(-1);
+  // What a blank line sets apart from the key is most often a heading, or a commented-out example.
+  const paragraph = comment?.split(/\n\n|\n$/).at(-1);
   const written = typeof description === "string" ? description : paragraph?.replace(/^[#\s]*(-- )?/gm, "");
   const fallback = isScalar(node) && node.value !== null && !isSecret && JSON.stringify(node.value);
   const parts = [written && shorten(written.trim(), 500), fallback && `Default: ${shorten(fallback, 100)}`];
