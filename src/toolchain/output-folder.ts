@@ -9,6 +9,8 @@ export interface Output {
   readonly files: ReadonlyMap<string, string>;
   /** Where, besides the folder itself, an earlier run may have left files. */
   readonly subfolders?: readonly string[];
+  /** Each run adds to the folder, so the files of earlier runs stay. */
+  readonly additive?: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -35,7 +37,7 @@ export async function changesTo(folder: string, output: Output): Promise<FileCha
     const found = await textOf(join(folder, path), wanted !== undefined);
     const ours = found?.split("\n", 2).some((line) => line.includes(markFor(output.command, path)));
     if (wanted === undefined) {
-      if (ours) changes.push({ path, change: "removed" });
+      if (ours && !output.additive) changes.push({ path, change: "removed" });
     } else if (found === undefined) {
       changes.push({ path, change: "added" });
     } else if (!ours) {
