@@ -55,6 +55,7 @@ describe("trimtab add", () => {
     const user = scaffolded("latin.example.com");
     const entry = Buffer.from(`// Caf\xe9\n${user.read("src/operator.ts")}`, "latin1");
     writeFileSync(join(user.dir, "src/operator.ts"), entry);
+    user.write("samples/kustomization.yaml", "resources: [web-app.yaml]");
     const { code, stdout } = await user.trimtab("add", "controller", "Lease");
     expect(code).toBe(0);
     expect(stdout).toContain('add: import { leaseController } from "./lease/controller.ts";');

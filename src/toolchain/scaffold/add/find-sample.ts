@@ -1,5 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
-import { parseManifests } from "../../../client/manifests.ts";
+import { type Manifest, parseManifests } from "../../../client/manifests.ts";
 import { isCustomKind } from "../../../schema/define-kind.ts";
 import { type Kind, kindId } from "../../../schema/kind.ts";
 import { BUILT_IN_SAMPLES } from "../templates/built-in-samples.ts";
@@ -28,13 +28,24 @@ async function existingSample(kind: Kind): Promise<Sample | undefined> {
   const names = await readdir(SAMPLES).catch(() => []);
   for (const path of names.sort().map((name) => `${SAMPLES}/${name}`)) {
     if (!/\.(ya?ml|json)$/.test(path)) continue;
-    const [object, another] = parseManifests(await readFile(path), path);
+    const [object, another] = await objectsIn(path, kind);
     const { name, namespace } = object?.metadata ?? {};
     const isOfKind = object?.kind === kind.kind && apiVersionsOf(kind).includes(object.apiVersion);
     // A test puts it in a namespace of its own.
     if (isOfKind && !another && typeof name === "string" && !namespace) return { path, name };
   }
   return undefined;
+}
+
+/** A broken file stops the command only if it could be the one that is wanted. */
+async function objectsIn(path: string, { kind }: Kind): Promise<Manifest[]> {
+  const bytes = await readFile(path);
+  try {
+    return parseManifests(bytes, path);
+  } catch (error) {
+    if (bytes.includes(kind)) throw error;
+    return [];
+  }
 }
 
 function apiVersionsOf(kind: Kind): string[] {
