@@ -11,11 +11,15 @@ import type { FoundKind } from "./find-kind.ts";
 export async function sampleFor({ kind, file }: FoundKind): Promise<(Sample & { text?: string }) | undefined> {
   const existing = await existingSample(kind);
   if (existing) return existing;
-  const sample = sampleOf(kind.kind);
+  const usual = sampleOf(kind.kind);
+  // A kind of the same name in another group may have that file.
+  const path = [usual.path, usual.path.replace(/yaml$/, `${kind.group || "core"}.yaml`)].find(
+    (each) => takenPaths(".", [each]).length === 0,
+  );
   const body = file === undefined ? BUILT_IN_SAMPLES.get(kindId(kind)) : bareBody(kind);
-  if (!body || takenPaths(".", [sample.path]).length > 0) return undefined;
+  if (!body || !path) return undefined;
   const advice = file && !isCustomKind(kind) ? "# Fill in the fields that its CRD asks for.\n" : "";
-  return { ...sample, text: advice + sampleText(kind.apiVersion, kind.kind, body) };
+  return { ...usual, path, text: advice + sampleText(kind.apiVersion, kind.kind, body) };
 }
 
 /** Tests serve an imported kind from a CRD that takes any object. */
