@@ -1,3 +1,4 @@
+import { kindId } from "../../../schema/kind.ts";
 import { type Handler, nameOption } from "./handler.ts";
 import type { Sample } from "./sample.ts";
 import { text } from "./text.ts";
@@ -32,13 +33,15 @@ export function webhookText(handler: Handler): string {
 }
 
 export function webhookTest(handler: Handler, { path }: Sample): string {
-  const { entryModule } = handler;
+  const { entryModule, kind } = handler;
+  // A webhook sees only the namespaces that its operator watches, and in a test that is one.
+  const options = kindId(kind) === "v1/Namespace" ? ", { allNamespaces: true }" : "";
   return text`
     import { operatorTest } from "trimtab/testing";
     import { expect } from "vitest";
     import operator from ${JSON.stringify(entryModule)};
 
-    const test = operatorTest(operator);
+    const test = operatorTest(operator${options});
     const sample = ${JSON.stringify(path)};
     const label = "${labelOf(handler)}";
 
