@@ -1,5 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
-import { parseManifests } from "../../../client/manifests.ts";
+import { type Manifest, parseManifests } from "../../../client/manifests.ts";
 import { isCustomKind } from "../../../schema/define-kind.ts";
 import { type Kind, kindId } from "../../../schema/kind.ts";
 import { BUILT_IN_SAMPLES } from "../templates/built-in-samples.ts";
@@ -11,11 +11,15 @@ import type { FoundKind } from "./find-kind.ts";
 export async function sampleFor({ kind, file }: FoundKind): Promise<(Sample & { text?: string }) | undefined> {
   const existing = await existingSample(kind);
   if (existing) return existing;
-  const sample = sampleOf(kind.kind);
+  const usual = sampleOf(kind.kind);
+  // A kind of the same name in another group may have that file.
+  const path = [usual.path, usual.path.replace(/yaml$/, `${kind.group || "core"}.yaml`)].find(
+    (each) => takenPaths(".", [each]).length === 0,
+  );
   const body = file === undefined ? BUILT_IN_SAMPLES.get(kindId(kind)) : bareBody(kind);
-  if (!body || takenPaths(".", [sample.path]).length > 0) return undefined;
+  if (!body || !path) return undefined;
   const advice = file && !isCustomKind(kind) ? "# Fill in the fields that its CRD asks for.\n" : "";
-  return { ...sample, text: advice + sampleText(kind.apiVersion, kind.kind, body) };
+  return { ...usual, path, text: advice + sampleText(kind.apiVersion, kind.kind, body) };
 }
 
 /** Tests serve an imported kind from a CRD that takes any object. */
@@ -28,13 +32,24 @@ async function existingSample(kind: Kind): Promise<Sample | undefined> {
   const names = await readdir(SAMPLES).catch(() => []);
   for (const path of names.sort().map((name) => `${SAMPLES}/${name}`)) {
     if (!/\.(ya?ml|json)$/.test(path)) continue;
-    const [object, another] = parseManifests(await readFile(path), path);
+    const [object, another] = await objectsIn(path, kind);
     const { name, namespace } = object?.metadata ?? {};
     const isOfKind = object?.kind === kind.kind && apiVersionsOf(kind).includes(object.apiVersion);
     // A test puts it in a namespace of its own.
     if (isOfKind && !another && typeof name === "string" && !namespace) return { path, name };
   }
   return undefined;
+}
+
+/** A broken file stops the command only if it could be the one that is wanted. */
+async function objectsIn(path: string, { kind }: Kind): Promise<Manifest[]> {
+  const bytes = await readFile(path);
+  try {
+    return parseManifests(bytes, path);
+  } catch (error) {
+    if (bytes.includes(kind)) throw error;
+    return [];
+  }
 }
 
 function apiVersionsOf(kind: Kind): string[] {
