@@ -11,6 +11,7 @@ import type { Kind } from "../schema/kind.ts";
 import { type KubernetesObject, keyOf } from "../schema/object.ts";
 import type { Cause, Waiting } from "./context.ts";
 import type { Controller } from "./define-controller.ts";
+import type { Witness } from "./observer.ts";
 import type { Turn } from "./queue.ts";
 import type { Read } from "./read-index.ts";
 import type { Station } from "./station.ts";
@@ -64,6 +65,7 @@ export class Pass {
   readonly cause: Cause;
   readonly memory: Memory;
   readonly span: Span;
+  readonly witness: Witness | undefined;
   readonly startedAt: number;
   /** Aborts the context's own requests, when the pass is over. */
   readonly signal: AbortSignal;
@@ -99,6 +101,7 @@ export class Pass {
     this.cause = cause;
     this.memory = memory;
     this.span = startPassSpan(station.controller.name, object, cause);
+    this.witness = station.observer?.(station.controller.name, object, cause);
     this.startedAt = station.clock.monotonic();
     this.signal = this.#requests.signal;
     this.home = this.siteAt(station.home, station.client);
@@ -144,13 +147,15 @@ export class Pass {
   /** For the runtime's writes after the author's code has ended. Only the end of the term stops them. */
   get afterwards(): Site {
     const { home, client, term } = this.station;
-    return { ...home, pass: this, signal: term.signal, client: client.with({ onRequest: traceRequests(this.span) }) };
+    const traced = client.with({ onRequest: traceRequests(this.span) });
+    return { ...home, pass: this, signal: term.signal, client: this.witness?.tap(traced, home.via) ?? traced };
   }
 
   siteAt({ id, via, cache, watches }: Place, client: Client): Site {
     const { signal } = this;
     const scope = { signal, beforeWrite: (): void => this.assertAlive(), onRequest: traceRequests(this.span) };
-    return { id, via, cache, watches, pass: this, signal, client: client.with(scope) };
+    const scoped = client.with(scope);
+    return { id, via, cache, watches, pass: this, signal, client: this.witness?.tap(scoped, via) ?? scoped };
   }
 
   /** Trades the place that this pass holds for one of these. It never holds two, so two passes cannot block each other. */

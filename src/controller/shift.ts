@@ -135,6 +135,7 @@ export class Shift {
       requeued: delayMs !== undefined,
       timedOut,
     });
+    pass.witness?.ended(outcome, now - startedAt, delayMs);
     if (delayMs !== undefined) this.#queue.addAfter(key, delayMs);
   }
 

@@ -10,6 +10,7 @@ import type { ControllerMeters } from "./controller-meters.ts";
 import type { Controller } from "./define-controller.ts";
 import type { EventRecorder } from "./events.ts";
 import type { Loops } from "./loops.ts";
+import type { Observer } from "./observer.ts";
 import type { Ownership } from "./ownership.ts";
 import type { Place } from "./pass.ts";
 import type { ReadIndex } from "./read-index.ts";
@@ -27,6 +28,7 @@ export interface Environment {
   readonly clock: Clock;
   /** The hook that counts a client's requests in the metrics. */
   readonly countRequests: (client: Client) => (done: RequestReport) => void;
+  readonly observer?: Observer | undefined;
 }
 
 /** What they share for one term. Both the client and the recorder stop writing when it ends. */

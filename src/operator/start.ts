@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { Cache } from "../cache/cache.ts";
 import type { Client } from "../client/client.ts";
+import type { Observer } from "../controller/observer.ts";
 import { Runner } from "../controller/runner.ts";
 import type { Environment } from "../controller/station.ts";
 import { traceRequests } from "../controller/tracing.ts";
@@ -56,7 +57,16 @@ export interface RunningOperator {
 }
 
 /** Runs an operator in this process. Resolves once its caches are filled, whether it then leads or stands by. */
-export async function startOperator(operator: Operator, options: StartOptions): Promise<RunningOperator> {
+export function startOperator(operator: Operator, options: StartOptions): Promise<RunningOperator> {
+  return startObserved(operator, options, undefined);
+}
+
+/** `startOperator` for this project's own tools, which can be told of every pass. */
+export async function startObserved(
+  operator: Operator,
+  options: StartOptions,
+  observer: Observer | undefined,
+): Promise<RunningOperator> {
   const undo: (() => unknown)[] = [];
   let stopped: Promise<void> | undefined;
   const stop = (): Promise<void> => {
@@ -67,7 +77,7 @@ export async function startOperator(operator: Operator, options: StartOptions): 
     return stopped;
   };
   try {
-    return { ports: await assemble(operator, options, (step) => undo.push(step)), stop };
+    return { ports: await assemble(operator, options, observer, (step) => undo.push(step)), stop };
   } catch (error) {
     await stop();
     throw error;
@@ -78,6 +88,7 @@ export async function startOperator(operator: Operator, options: StartOptions): 
 async function assemble(
   operator: Operator,
   options: StartOptions,
+  observer: Observer | undefined,
   onStop: (step: () => unknown) => void,
 ): Promise<RunningOperator["ports"]> {
   const { clock = systemClock, log = createLogger(), signal = new AbortController().signal } = options;
@@ -96,6 +107,7 @@ async function assemble(
     log,
     clock,
     countRequests,
+    observer,
   };
   const runners = operator.controllers.map((controller) => new Runner(controller, environment, meters));
   meterProcess(meters);
