@@ -8,7 +8,7 @@ export const SCRUB: unique symbol = Symbol("scrub");
 const REDACTED: string = "[redacted]";
 const DEPTH_LIMIT: number = 12;
 /** Shorter values, such as a port or a user called "app", would blot out ordinary words. */
-const SHORTEST_SECRET: number = 6;
+export const SHORTEST_SECRET: number = 6;
 
 /** A copy of a value that is fit for a log: no Secret's data, no raw bytes, no cycle, and errors as text. */
 function printable(value: unknown, scrub: (text: string) => string, path: readonly object[] = []): unknown {
@@ -64,7 +64,7 @@ export class Scrubber {
 }
 
 /** Each value as it is stored, decoded, and as it would stand in a URL or in JSON. */
-function spellingsIn({ data, stringData }: JsonObject): string[] {
+export function spellingsIn({ data, stringData }: JsonObject): string[] {
   const valuesOf = (map: unknown): string[] => (isJsonObject(map) ? Object.values(map).map(String) : []);
   const encoded = [...valuesOf(data), ...valuesOf(stringData).map((text) => Buffer.from(text).toString("base64"))];
   return encoded.flatMap((value) => {

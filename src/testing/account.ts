@@ -17,7 +17,7 @@ import { type Access, accessFor, rbacFor } from "../toolchain/manifests/rbac.ts"
 import { type Defer, unless } from "./teardown.ts";
 import { until } from "./until.ts";
 
-const RBAC_KINDS: readonly Kind[] = [ServiceAccount, Role, RoleBinding, ClusterRole, ClusterRoleBinding];
+export const RBAC_KINDS: readonly Kind[] = [ServiceAccount, Role, RoleBinding, ClusterRole, ClusterRoleBinding];
 const TOKEN_SECONDS: number = 24 * 60 * 60;
 
 /** Installs the operator's generated RBAC, and gives a client that has those rights and no others. */
@@ -68,7 +68,7 @@ async function connectWithToken(adminKubeconfig: string, token: string, namespac
 }
 
 /** The authorizer works from a cache. A role arrives there whole, so one permission a rule is more than enough. */
-async function allows(client: Client, { namespace, rules }: Access): Promise<boolean> {
+export async function allows(client: Client, { namespace, rules }: Access): Promise<boolean> {
   const reviews = rules.map(({ apiGroups, resources, resourceNames, verbs }) => {
     const [resource, subresource] = resources[0]?.split("/") ?? [];
     const attributes = { namespace, group: apiGroups[0], resource, subresource, name: resourceNames?.[0] };

@@ -1,8 +1,8 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { stop } from "esbuild";
+import { type Plugin, stop } from "esbuild";
 import { isOperator, type Operator } from "../../operator/define-operator.ts";
 import { compile, oneTrimtab, PACKAGE_ROOT, REQUIRE_SHIM, sourceFile } from "./compile.ts";
 
@@ -10,11 +10,15 @@ const SHAPE: string = "export default defineOperator({ name, controllers })";
 
 /** Runs the TypeScript file `path` and gives its default export. Errors name the file and line. */
 export async function loadEntry(path: string): Promise<Operator> {
-  const entry = await sourceFile(path, `Name the file that ends in "${SHAPE}".`);
+  return runEntry(path, await compileEntry(path));
+}
+
+/** The second half of `loadEntry`, which another process may do. */
+export async function runEntry(path: string, code: string): Promise<Operator> {
   const folder = await mkdtemp(join(tmpdir(), "trimtab-entry-"));
   let loaded: { default?: unknown };
   try {
-    loaded = await evaluate(entry, join(folder, "entry.mjs"));
+    loaded = await evaluate(resolve(path), code, join(folder, "entry.mjs"));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
@@ -28,12 +32,15 @@ export function releaseCompiler(): Promise<void> {
   return stop();
 }
 
-async function evaluate(entry: string, outfile: string): Promise<object> {
+/** The first half of `loadEntry`, which runs none of the author's code. */
+export async function compileEntry(path: string, plugins: readonly Plugin[] = []): Promise<string> {
+  const entry = await sourceFile(path, `Name the file that ends in "${SHAPE}".`);
   const { outputFiles } = await compile({
     entryPoints: [entry],
-    outfile,
+    // The source map's paths start from here, which is as deep as the folder that it will run from.
+    outfile: join(tmpdir(), "trimtab-entry-", "entry.mjs"),
     sourcemap: "inline",
-    plugins: [oneTrimtab("import")],
+    plugins: [oneTrimtab("import"), ...plugins],
     banner: { js: REQUIRE_SHIM.replace("import.meta.url", () => JSON.stringify(entry)) },
     // The code runs from a temporary file, which has nothing beside it.
     define: {
@@ -44,7 +51,11 @@ async function evaluate(entry: string, outfile: string): Promise<object> {
       __filename: JSON.stringify(entry),
     },
   });
-  await writeFile(outfile, outputFiles[0]?.text ?? "");
+  return outputFiles[0]?.text ?? "";
+}
+
+async function evaluate(entry: string, code: string, outfile: string): Promise<object> {
+  await writeFile(outfile, code);
   process.setSourceMapsEnabled(true);
   try {
     return await import(pathToFileURL(outfile).href);
