@@ -1,6 +1,6 @@
 // Writes dist/: the package, the kubectl plugin, and the build context of the PostgreSQL operator's image.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -19,6 +19,11 @@ function removeOrphans(): void {
 }
 
 node("node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json");
+// The inspector's page runs in a browser, so it is checked against the DOM's types and not Node's.
+const PAGE: string = "toolchain/inspector/page";
+node("node_modules/typescript/bin/tsc", "--project", join("src", PAGE));
+for (const file of ["index.html", "style.css", "icon.svg"])
+  copyFileSync(join("src", PAGE, file), join("dist", PAGE, file));
 removeOrphans();
 await build({
   entryPoints: ["operators/postgres/src/cli/main.ts"],
