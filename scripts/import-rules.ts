@@ -16,6 +16,7 @@ const LAYERS: readonly string[] = [
   "local",
   "verify",
   "testing",
+  "dev",
   "cli",
 ];
 

@@ -1,0 +1,53 @@
+import { shellQuote } from "../local/cluster/work-folder.ts";
+import type { DevEvent } from "./events.ts";
+
+/** An event as a person reads it. An error's text cannot move the cursor. */
+export function eventText(event: DevEvent): string {
+  return linesOf(event)
+    .join("\n")
+    .replace(/[^\P{Cc}\n]/gu, (character) =>
+      JSON.stringify(character)
+        .slice(1, -1)
+        .replace(/^\p{Cc}$/u, "?"),
+    );
+}
+
+function linesOf(event: DevEvent): string[] {
+  switch (event.event) {
+    case "ready":
+      return [
+        "",
+        `${event.operator} is running (${event.cluster}). A save reloads it, and Ctrl-C stops it.`,
+        `  Inspector  ${event.inspector}`,
+        `  kubectl    ${kubectlLine(event)}`,
+        "",
+      ];
+    case "reloaded": {
+      const applied = event.applied.length > 0 ? `, with changes to ${event.applied.join(", ")}` : "";
+      return [`Reloaded in ${(event.ms / 1000).toFixed(1)} s${applied}.`];
+    }
+    case "broken":
+      return [
+        `error: ${event.message}`,
+        event.running ? "The last good code keeps running." : "The operator is down until the next save.",
+      ];
+    case "crashed":
+      return [`error: The operator crashed: ${event.message}`, "The next save starts it again."];
+    case "warning":
+      return [`warning: ${event.message}`];
+    case "stopped":
+      if (event.left.length === 0) return ["Stopped."];
+      return [
+        `Stopped. These stay in the cluster, with their objects: ${event.left.join(" ")}`,
+        "An object that has the operator's finalizer can be deleted only while the operator runs.",
+      ];
+  }
+}
+
+function kubectlLine({ context, kubeconfig, kubectlFolder }: Extract<DevEvent, { event: "ready" }>): string {
+  const word = (text: string): string => (/^[\w/.:@-]+$/.test(text) ? text : shellQuote(text));
+  if (kubeconfig && kubectlFolder) return `export KUBECONFIG=${word(kubeconfig)} PATH=${word(kubectlFolder)}:"$PATH"`;
+  return ["kubectl", ...(kubeconfig ? ["--kubeconfig", word(kubeconfig)] : []), "--context", word(context ?? "")].join(
+    " ",
+  );
+}
