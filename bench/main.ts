@@ -6,6 +6,7 @@ import { failover } from "./failover.ts";
 import { idle } from "./idle.ts";
 import { type Benchmark, note, type Row, type Settings } from "./measure.ts";
 import { pooler } from "./pooler.ts";
+import { reload } from "./reload.ts";
 import { steady } from "./steady.ts";
 
 interface Entry {
@@ -17,6 +18,7 @@ interface Entry {
 const BENCHMARKS: Readonly<Record<string, Entry>> = {
   cache: { run: cache, minutes: () => 2 },
   idle: { run: idle, minutes: () => 3 },
+  reload: { run: reload, minutes: () => 2 },
   failover: { run: failover, minutes: ({ rounds }) => 2 + 1.6 * rounds },
   pooler: { run: pooler, minutes: () => 2 },
   backup: { run: backup, minutes: () => 7 },
@@ -37,7 +39,7 @@ function parseMinutes(text: string): number {
 const command = new Command("npm run bench --")
   .description("Measures Trimtab beside its peers. Exits 1 if a target is missed.")
   .addArgument(new Argument("[names...]", "the benchmarks to run; all unless given").choices(Object.keys(BENCHMARKS)))
-  .option("--rounds <count>", "how often failover measures each event", parseRounds, 10)
+  .option("--rounds <count>", "how often failover and reload measure each event", parseRounds, 10)
   .option("--minutes <count>", "how long steady keeps up its load", parseMinutes, 20)
   .option("--json", "print the rows as JSON")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))

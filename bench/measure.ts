@@ -19,7 +19,7 @@ export interface Row {
 export type Progress = (text: string) => void;
 
 export interface Settings {
-  /** Of `failover`. */
+  /** Of `failover` and `reload`. */
   readonly rounds: number;
   /** Of `steady`. */
   readonly minutes: number;

@@ -5,11 +5,7 @@ import type { DevEvent } from "./events.ts";
 export function eventText(event: DevEvent): string {
   return linesOf(event)
     .join("\n")
-    .replace(/[^\P{Cc}\n]/gu, (character) =>
-      JSON.stringify(character)
-        .slice(1, -1)
-        .replace(/^\p{Cc}$/u, "?"),
-    );
+    .replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 }
 
 function linesOf(event: DevEvent): string[] {

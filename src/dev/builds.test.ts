@@ -1,0 +1,37 @@
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project } from "../../test/project.fixture.ts";
+import { systemClock } from "../runtime/clock.ts";
+import { build, nextBuild } from "./builds.ts";
+
+test("a save of any imported file gives a new build, however it is saved", async ({ signal }) => {
+  const { dir, write } = project({
+    "main.ts": 'import { text } from "./lib/text.ts"; import data from "./data.json"; console.log(text, data);',
+    "lib/text.ts": 'export const text = "first";',
+    "data.json": '"plain"',
+  });
+  const entry = join(dir, "main.ts");
+  let last = await build(entry, systemClock);
+  const next = async () => {
+    last = await nextBuild(entry, last, systemClock, signal);
+    return last.problem ?? last.code;
+  };
+
+  write("data.json", '\ufeff"windows"\r\n');
+  expect(await next()).toContain("windows");
+  write("lib/.text.swp", 'export const text = "renamed";');
+  renameSync(join(dir, "lib/.text.swp"), join(dir, "lib/text.ts"));
+  expect(await next()).toContain("renamed");
+
+  rmSync(join(dir, "lib"), { recursive: true });
+  expect(await next()).toMatch(/main\.ts:1:22: Could not resolve "\.\/lib\/text\.ts"$/);
+  mkdirSync(join(dir, "lib"));
+  write("lib/text.ts", 'export const text = "back";');
+  expect(await next()).toContain("back");
+
+  write("lib/text.ts", "export const text = ;");
+  expect(await next()).toMatch(/text\.ts:1:21: Unexpected ";"$/);
+  write("lib/text.ts", 'export const text = "mended";');
+  expect(await next()).toContain("mended");
+});

@@ -1,0 +1,4 @@
+// `trimtab dev` on clusters of its own, and the inspector in Chromium.
+import { runVitest } from "../run-vitest.ts";
+
+runVitest("dev");
