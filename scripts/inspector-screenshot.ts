@@ -39,7 +39,7 @@ await withTeardown(async (defer) => {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.goto(inspector);
   await page.getByLabel("Only writes and errors").check();
-  await page.locator("summary", { has: page.getByText("updated", { exact: true }) }).click();
+  await page.locator("summary", { hasText: "object updated" }).click();
   await page.locator(".diff").first().waitFor();
   await page.mouse.move(0, 0);
   await page.locator("#timeline-pane .scroll").evaluate((pane) => pane.scrollTo(0, 0));

@@ -15,6 +15,7 @@ interface Options extends TargetOptions {
 }
 
 const USUAL_PORT: number = 8090;
+const IMPATIENCE_MS: number = 5000;
 
 export function registerDev(program: Command): void {
   const local = (flags: string, description: string): Option => new Option(flags, description).conflicts("context");
@@ -53,12 +54,7 @@ async function dev(entry: string, options: Options, command: Command): Promise<v
   } catch (error) {
     command.error(`error: ${messageOf(error)}`);
   }
-  const stop = new AbortController();
-  // A second signal must not cut the clean-up short: npx passes on the one that the terminal has already sent.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
-  // Nor must a terminal that has been closed.
-  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
-
+  const signal = interruption();
   const { develop } = await import("../dev/develop.ts");
   const { eventText } = await import("../dev/event-text.ts");
   const tell = (event: DevEvent): void => {
@@ -75,8 +71,24 @@ async function dev(entry: string, options: Options, command: Command): Promise<v
     logFormat: options.json ? "json" : "text",
     tell,
     withProgress,
-    signal: stop.signal,
+    signal,
   });
+}
+
+/** Aborts on the first signal. Only a Ctrl-C well after that cuts the clean-up short, since npx repeats each one. */
+function interruption(): AbortSignal {
+  const stop = new AbortController();
+  let stoppedAt: number | undefined;
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () => {
+      stoppedAt ??= performance.now();
+      if (name === "SIGINT" && performance.now() - stoppedAt > IMPATIENCE_MS) process.exit(130);
+      stop.abort();
+    });
+  }
+  // Writing to a terminal that has been closed fails.
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
+  return stop.signal;
 }
 
 function parsePort(text: string): number {

@@ -33,6 +33,15 @@ test("a reader gets what changed, and a pass whose process died does not run for
   expect(timeline.since(revision)).toMatchObject([{ id: 1, outcome: "unfinished" }]);
 });
 
+test("a diff waits for the end of its pass, which may yet store a value of it in a Secret", () => {
+  const timeline = new Timeline(String);
+  begin(timeline, 1);
+  timeline.wrote(1, write("new"));
+  expect(timeline.since(0)).toMatchObject([{ writes: [{ verb: "apply", diff: [] }] }]);
+  timeline.ended({ type: "ended", pass: 1, outcome: "ready" });
+  expect(timeline.since(0)).toMatchObject([{ writes: [{ diff: ["+text: new"] }] }]);
+});
+
 test("a value that is put into a Secret later is hidden in earlier entries", () => {
   const secrets = new KnownSecrets();
   const timeline = new Timeline(secrets.hide);

@@ -114,16 +114,21 @@ export class Timeline {
   #causeText(cause: Cause): string {
     if (cause.type === "outside") return this.#text(cause.detail ? `trigger: ${cause.detail}` : "trigger");
     if (!("kind" in cause)) return CAUSES[cause.type] ?? cause.type;
-    return cause.type === "object" ? cause.change : `${cause.type} ${cause.kind} ${cause.name} ${cause.change}`;
+    return cause.type === "object"
+      ? `object ${cause.change}`
+      : `${cause.type} ${cause.kind} ${cause.name} ${cause.change}`;
   }
 
   #rehidden(entry: Entry): Entry {
     const hide = this.#hide;
     if (entry.type === "note") return { ...entry, message: hide(entry.message) };
+    // A pass may use a new password first and store it in a Secret afterwards, so its diffs wait for its end.
+    const untold = entry.outcome === "running" && { diff: [], moreLines: 0 };
     const writes = entry.writes.map((write) => ({
       ...write,
       error: write.error && hide(write.error),
       diff: write.diff.map((line) => line.slice(0, 1) + hide(line.slice(1))),
+      ...untold,
     }));
     const { cause, reason, message, frames } = entry;
     return {

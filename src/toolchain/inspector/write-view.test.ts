@@ -45,6 +45,17 @@ test("a write is not credited with the half of an object that it cannot change",
   expect(view(before, before)).toMatchObject({ diff: [], notes: ["changed nothing"] });
 });
 
+test("a condition takes one line, unless only its time has moved", () => {
+  const withReady = (fields) => ({ status: { conditions: [{ type: "Ready", status: "True", ...fields }] } });
+  const waiting = { status: "False", reason: "Busy", message: "Soon", observedGeneration: 2, lastTransitionTime: "b" };
+  expect(view(withReady({ lastTransitionTime: "a" }), withReady(waiting)).diff.slice(2)).toEqual([
+    '-    Ready: "True"',
+    "+    Ready: False Busy [generation 2] Soon",
+  ]);
+  const [early, late] = ["a", "b"].map((lastTransitionTime) => withReady({ lastTransitionTime }));
+  expect(view(early, late).diff.at(-1)).toBe("+      lastTransitionTime: b");
+});
+
 test("a Secret shows which keys changed and no value, however short or unknown", () => {
   const secret = (data, note) => ({ kind: "Secret", data, metadata: { annotations: { note } } });
   expect(view(secret({ same: "MQ==", pin: "Mg==" }, "2"), secret({ same: "MQ==", pin: "Mw==" }, "3")).diff).toEqual([

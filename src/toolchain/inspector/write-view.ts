@@ -41,7 +41,24 @@ export function writeView({ before = {}, after, error, ...write }: Written, hide
 function comparable(before: JsonObject, after: JsonObject, subresource: string | undefined): [JsonObject, JsonObject] {
   const [{ status: oldStatus, ...old }, { status, ...now }] = [shown(before), shown(after)];
   // An object's own controller may have written the other half in between.
-  return subresource === "status" || sameJson(old, now) ? [{ status: oldStatus }, { status }] : [old, now];
+  if (subresource !== "status" && !sameJson(old, now)) return [old, now];
+  const [was, is] = [withBriefConditions(oldStatus), withBriefConditions(status)];
+  // A write that moves nothing but a timestamp is just what someone who hunts a loop wants to see.
+  return sameJson(was, is) ? [{ status: oldStatus }, { status }] : [{ status: was }, { status: is }];
+}
+
+/** One line for a condition, in place of six. */
+function withBriefConditions(status: unknown): unknown {
+  if (!isJsonObject(status) || !Array.isArray(status.conditions)) return status;
+  const brief = new Map<unknown, string>();
+  for (const condition of status.conditions.filter(isJsonObject)) {
+    const { type, status: value, reason, message, observedGeneration, lastTransitionTime: _, ...others } = condition;
+    const generation = typeof observedGeneration === "number" ? `[generation ${observedGeneration}]` : "";
+    const words = [value, reason ?? "", generation, message ?? ""];
+    if (Object.keys(others).length > 0 || words.some((word) => typeof word !== "string")) return status;
+    brief.set(type, words.filter(Boolean).join(" "));
+  }
+  return brief.size === status.conditions.length ? { ...status, conditions: Object.fromEntries(brief) } : status;
 }
 
 function shown(object: JsonObject): JsonObject {

@@ -111,7 +111,7 @@ test("markup stays text, and no Secret's value is ever sent", LONG, async () => 
     metadata: { namespace: "hide", name: "given" },
     stringData: { password: "open sesame" },
   });
-  const markup = '<img src="x" onerror="document.title=1"></pre><script>document.title=1</script>';
+  const markup = "<img src=x onerror=document.title=1></pre><script>document.title=1</script>";
   await set("a", markup);
   await sees(".message", `${markup} with (hidden)`);
   await page.locator("summary", { hasText: "created" }).first().click();

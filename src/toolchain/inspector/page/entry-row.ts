@@ -41,7 +41,14 @@ function cellsOf(pass: PassEntry): HTMLElement[] {
   const { object, outcome, writes, tookMs } = pass;
   const written = writes.map(({ kind, subresource, verb, error }, index) => {
     const what = kind === object.kind && subresource ? subresource : kind;
-    return element("span", error ? "failed" : "", index > 0 && ", ", verb === "delete" && "delete ", what);
+    return element(
+      "span",
+      error ? "failed" : "",
+      index > 0 && ", ",
+      verb === "delete" && "delete ",
+      what,
+      error && " failed",
+    );
   });
   return [
     element("time", "dim", timeOf(pass.at)),
