@@ -1,5 +1,7 @@
+import { renameSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { get } from "node:http";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { connect } from "../../../src/client/index.ts";
@@ -39,8 +41,13 @@ export default defineOperator({ name: "${name}", controllers: [notes], webhooks:
 /** A project with that operator. `start` runs `trimtab dev` in it, until the test ends. */
 export function developer(name, parts) {
   const made = project();
-  const save = (changed) => made.write("src/operator.ts", notesSource(name, changed));
-  const saveMark = (mark) => made.write("src/mark.ts", `export const mark = ${JSON.stringify(mark)};`);
+  // On a busy machine, dev could see a file that is written in place while it is empty.
+  const write = (path, text) => {
+    made.write(`${path}~`, text);
+    renameSync(join(made.dir, `${path}~`), join(made.dir, path));
+  };
+  const save = (changed) => write("src/operator.ts", notesSource(name, changed));
+  const saveMark = (mark) => write("src/mark.ts", `export const mark = ${JSON.stringify(mark)};`);
   save(parts);
   saveMark("1:");
   const start = (args = [], env = {}) => {
@@ -49,7 +56,7 @@ export function developer(name, parts) {
     return dev;
   };
   const noteAt = (version) => kindAt(`${name}.example.com/${version}`, "Note", "notes", "Namespaced");
-  return { ...made, save, saveMark, start, Note: noteAt("v2"), OldNote: noteAt("v1") };
+  return { ...made, write, save, saveMark, start, Note: noteAt("v2"), OldNote: noteAt("v1") };
 }
 
 export async function adminOf({ kubeconfig }) {
