@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { isFetchedOnDemand } from "../../cache/bodies.ts";
 import { Mirror } from "../../cache/mirror.ts";
 import type { Client } from "../../client/client.ts";
@@ -70,6 +71,8 @@ export class Roster {
       void mirror.run(this.#stop.signal);
       return mirror;
     };
+    // Every watch listens to it.
+    setMaxListeners(0, this.#stop.signal);
     this.interests = interests;
     this.#primaries = interests.primaries.map(open);
     this.#children = interests.children.map(open);
