@@ -17,6 +17,7 @@ const LAYERS: readonly string[] = [
   "helm",
   "verify",
   "testing",
+  "dev",
   "cli",
 ];
 
