@@ -32,12 +32,12 @@ export function explainLoop(
   return `this controller gives ${fields} a new value each time`;
 }
 
-function comparable(object: KubernetesObject): JsonObject {
+export function comparable(object: KubernetesObject): JsonObject {
   const { labels, annotations, finalizers, ownerReferences } = object.metadata;
   return { ...object, metadata: { labels, annotations, finalizers, ownerReferences } };
 }
 
-function* changedPaths(a: unknown, b: unknown, path: Path): Iterable<Path> {
+export function* changedPaths(a: unknown, b: unknown, path: Path): Iterable<Path> {
   if (sameJson(a, b)) return;
   if (Array.isArray(a) && Array.isArray(b) && a.length === b.length) {
     for (const [index, item] of a.entries()) yield* changedPaths(item, b[index], [...path, index]);
@@ -48,11 +48,11 @@ function* changedPaths(a: unknown, b: unknown, path: Path): Iterable<Path> {
   } else yield path;
 }
 
-function valueAt(object: unknown, path: Path): unknown {
+export function valueAt(object: unknown, path: Path): unknown {
   return path.reduce<unknown>((value, step) => (value as JsonObject | undefined)?.[step], object);
 }
 
-function textOf(path: Path): string {
+export function textOf(path: Path): string {
   const steps = path.map((step) =>
     typeof step === "string" && /^\w+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
   );
