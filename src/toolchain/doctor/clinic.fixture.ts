@@ -11,7 +11,7 @@ import { sharedCluster } from "../../testing/cluster.ts";
 import { installDefinitions } from "../../testing/install-crds.ts";
 import { until } from "../../testing/until.ts";
 import { examine } from "./examine.ts";
-import { PASSWORD, startForeign } from "./foreign-operator.fixture.ts";
+import { gadgetCrd, PASSWORD, startForeign } from "./foreign-operator.fixture.ts";
 import { render } from "./render.ts";
 import { parseTarget } from "./target.ts";
 
@@ -25,37 +25,8 @@ export function outline({ findings }) {
     .sort();
 }
 
-export function gadgetCrd(group, more = {}, versions = ["v1"]) {
-  const spec = {
-    type: "object",
-    required: ["size"],
-    properties: { size: { type: "integer", minimum: 1 }, hold: { type: "boolean" } },
-  };
-  const status = {
-    type: "object",
-    properties: { observedGeneration: { type: "integer" }, checkedAt: { type: "string" } },
-  };
-  const schema = { openAPIV3Schema: { type: "object", properties: { spec, status } } };
-  return {
-    metadata: { name: `gadgets.${group}` },
-    spec: {
-      group,
-      scope: "Namespaced",
-      names: { kind: "Gadget", plural: "gadgets" },
-      versions: versions.map((name) => ({
-        name,
-        served: true,
-        storage: name === "v1",
-        subresources: { status: {} },
-        schema,
-      })),
-      ...more,
-    },
-  };
-}
-
 /** An API group and two namespaces of its own on the shared cluster, and the means to install, break and examine an operator there. */
-export async function openClinic(defer, pods = "simulated") {
+async function openClinic(defer, pods = "simulated") {
   const cluster = await sharedCluster({ pods });
   const admin = await connect({ kubeconfig: cluster.kubeconfig, fieldManager: "someone" });
   defer(() => admin.close());

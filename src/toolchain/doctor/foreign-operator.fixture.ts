@@ -22,6 +22,35 @@ export interface ForeignOptions {
 
 export const PASSWORD = "hunter2-do-not-print";
 
+export function gadgetCrd(group, more = {}, versions = ["v1"]) {
+  const spec = {
+    type: "object",
+    required: ["size"],
+    properties: { size: { type: "integer", minimum: 1 }, hold: { type: "boolean" } },
+  };
+  const status = {
+    type: "object",
+    properties: { observedGeneration: { type: "integer" }, checkedAt: { type: "string" } },
+  };
+  const schema = { openAPIV3Schema: { type: "object", properties: { spec, status } } };
+  return {
+    metadata: { name: `gadgets.${group}` },
+    spec: {
+      group,
+      scope: "Namespaced",
+      names: { kind: "Gadget", plural: "gadgets" },
+      versions: versions.map((name) => ({
+        name,
+        served: true,
+        storage: name === "v1",
+        subresources: { status: {} },
+        schema,
+      })),
+      ...more,
+    },
+  };
+}
+
 export function startForeign({ server, ca, token, group, watch, lease, stamps, log, onFatal }: ForeignOptions) {
   const agent = new Agent({ ca, keepAlive: true });
   const call = (method, path, body?) =>

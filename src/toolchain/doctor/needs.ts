@@ -49,7 +49,9 @@ function refused(operator: Vitals, { warnings, populations }: Observation, waite
       ({ denials, about }) => [denials, () => `An Event on ${nameOf(about)} reports the refusal.`] as const,
     ),
     ...populations.flatMap(({ patients }) =>
-      patients.map((each) => [each.denials, () => `The status of ${nameOf(each)} reports the refusal.`] as const),
+      patients
+        .filter(({ denials }) => denials.length > 0)
+        .map((each) => [each.denials, () => `The status of ${nameOf(each)} reports the refusal.`] as const),
     ),
   ];
   const account = userOf(operator.workload);

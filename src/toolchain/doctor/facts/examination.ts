@@ -74,6 +74,8 @@ export interface Population {
 export interface Warning {
   readonly about: Named & { readonly group: string };
   readonly at: number;
+  /** Trimtab's runtime signs as `group/name`. */
+  readonly reporter: string;
   readonly denials: readonly Denial[];
   /** Trimtab's runtime names the fields of a loop, and never their values. */
   readonly writeLoop: { readonly object: string; readonly explanation: string } | undefined;

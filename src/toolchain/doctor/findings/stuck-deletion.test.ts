@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { ConfigMap, Namespace } from "../../../kinds/index.ts";
+import { until } from "../../../testing/until.ts";
 import { clinicTest } from "../clinic.fixture.ts";
 
 const test = clinicTest();
@@ -62,6 +63,10 @@ test.concurrent("the operator's own finalizer and a stranger's are told apart", 
     admin.patch(ConfigMap, { namespace, name: "theirs" }, { merge: { metadata: { finalizers: null } } }),
   );
   await Promise.all([held, other].map(({ metadata }) => admin.delete(Gadget, metadata)));
+  await until(
+    "only the stranger's is left",
+    async () => (await admin.get(Gadget, other.metadata)).metadata.finalizers.length === 1,
+  );
 
   const { findings } = await clinic.finds([
     "stuck-deletion:unfinished",

@@ -114,16 +114,21 @@ function isOf({ last: { metadata }, fields }: ObjectChurn, { workload, kinds }: 
 }
 
 function reportedLoops({ warnings, populations, operators, now }: Observation): Loop[] {
-  return warnings.flatMap(({ writeLoop, about, at }): Loop[] => {
+  return warnings.flatMap(({ writeLoop, about, at, reporter }): Loop[] => {
     if (!writeLoop || now - at > EVENT_LASTS_MS) return [];
     const population = populations.find(
       ({ definition, kind }) => definition && kind.group === about.group && kind.kind === about.kind,
     );
-    if (!population?.patients.some((patient) => nameOf(patient) === nameOf(about))) return [];
+    const authors = operators.filter(
+      ({ workload, kinds }) =>
+        reporter.endsWith(`/${workload.name}`) || kinds.some((each) => each === population?.definition),
+    );
+    const isExamined = population
+      ? population.patients.some((patient) => nameOf(patient) === nameOf(about))
+      : authors.length > 0;
+    if (!isExamined) return [];
     // What an earlier release reported says nothing of this one.
-    const pods = operators
-      .filter(({ kinds }) => kinds.some((each) => each === population.definition))
-      .flatMap(({ pods = [] }) => pods);
+    const pods = authors.flatMap(({ pods = [] }) => pods);
     if (pods.length > 0 && pods.every(({ metadata }) => Date.parse(metadata.creationTimestamp) > at)) return [];
     const { object, explanation } = writeLoop;
     return [{ cause: "reported", object, kind: object.split(" ")[0] ?? "", what: explanation, writes: 0 }];

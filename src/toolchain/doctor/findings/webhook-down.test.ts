@@ -7,8 +7,8 @@ import {
 } from "../../../kinds/index.ts";
 import { until } from "../../../testing/until.ts";
 import { issue } from "../../../webhook/certificates/issue.ts";
-import { clinicTest, gadgetCrd } from "../clinic.fixture.ts";
-import { PASSWORD, serveWebhooks } from "../foreign-operator.fixture.ts";
+import { clinicTest } from "../clinic.fixture.ts";
+import { gadgetCrd, PASSWORD, serveWebhooks } from "../foreign-operator.fixture.ts";
 
 const test = clinicTest();
 const [TOMORROW, YESTERDAY] = [Date.now() + 86_400_000, Date.now() - 86_400_000];

@@ -28,6 +28,7 @@ function warningOf(event: Live<typeof CoreEvent>): Warning {
   return {
     about: { group: groupOf(apiVersion), kind, namespace, name },
     at: Date.parse(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp),
+    reporter: event.reportingComponent ?? "",
     denials: denialsIn(message),
     writeLoop: object === undefined ? undefined : { object, explanation },
     clues: missing ? [`the ${missing} does not exist`] : reason === "FailedCreate" ? cluesInRefusal(message) : [],
