@@ -11,16 +11,14 @@ import { thrashing } from "./findings/thrashing.ts";
 import { webhooksDown } from "./findings/webhook-down.ts";
 import type { Need } from "./needs.ts";
 import type { Root } from "./root.ts";
-import type { Waiter } from "./waiting.ts";
+import { surelyWaits, type Waiter } from "./waiting.ts";
 
 /** Every finding, errors first. One that follows from another names it in `causedBy`. */
 export function diagnose(seen: Examination, waiters: readonly Waiter[], needs: readonly Need[]): Finding[] {
   const refusals = missingRbac(seen, needs);
   const outages = new Map<Workload, Finding>();
   for (const operator of seen.operators) {
-    const isAwaited = waiters.some(
-      ({ watchers, patient, finalizer }) => watchers.includes(operator) && (finalizer || patient.progress !== "edited"),
-    );
+    const isAwaited = waiters.some((waiter) => surelyWaits(waiter) && waiter.watchers.includes(operator));
     const refusal = refusals.find((each) => each.operator === operator && each.stopsStart);
     const finding = operatorDown(operator, seen, isAwaited, refusal?.finding.id);
     if (finding) outages.set(operator.workload, finding);

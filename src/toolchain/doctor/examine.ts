@@ -93,7 +93,7 @@ async function identify(
     throw new Error([messageOf(error), ...reasons.sort()].join(" "));
   }
   const ties = new Map(tiesByRights(inventory));
-  const guesses = untiedKinds(chosen, ties, inventory).map(async (definition) => {
+  const guesses = untiedKinds(chosen, ties, inventory, namespace).map(async (definition) => {
     ties.set(definition, tiesByName(definition, await readManagers(reader, definition), inventory.workloads));
   });
   await Promise.all(guesses);

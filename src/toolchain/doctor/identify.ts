@@ -108,12 +108,20 @@ export function tiesByName(definition: Definition, managers: readonly string[], 
 }
 
 /** The kinds whose objects are worth asking for the names of their managers. */
-export function untiedKinds(chosen: Chosen, ties: Ties, { definitions }: Inventory): Definition[] {
+export function untiedKinds(
+  chosen: Chosen,
+  ties: Ties,
+  inventory: Inventory,
+  namespace: string | undefined,
+): Definition[] {
+  const untied = (kinds: readonly Definition[]): Definition[] => kinds.filter((definition) => !ties.has(definition));
+  if (chosen.kinds.length > 0) return chosen.workloads.length > 0 ? [] : untied(chosen.kinds);
   const tied = new Set([...ties.values()].flat());
-  if (chosen.workloads.length > 0 && (chosen.kinds.length > 0 || chosen.workloads.every((each) => tied.has(each)))) {
-    return [];
-  }
-  return (chosen.kinds.length > 0 ? chosen.kinds : definitions).filter((definition) => !ties.has(definition));
+  const candidates =
+    chosen.workloads.length > 0
+      ? chosen.workloads
+      : inventory.workloads.filter((each) => (namespace ?? each.namespace) === each.namespace);
+  return candidates.every((each) => tied.has(each)) ? [] : untied(inventory.definitions);
 }
 
 export function subjectsOf(chosen: Chosen, ties: Ties, inventory: Inventory, namespace: string | undefined): Subjects {

@@ -4,7 +4,7 @@ import { nameOf } from "./facts/patient.ts";
 import { allows, allowsSomewhere, idOf, type Right, resourceText } from "./facts/rights.ts";
 import { scopeOf } from "./facts/scope.ts";
 import { userOf } from "./facts/workload.ts";
-import { isAnswered, type Waiter } from "./waiting.ts";
+import { isAnswered, surelyWaits, type Waiter } from "./waiting.ts";
 import { grouped } from "./wording.ts";
 
 /** A right that an operator seems to lack. */
@@ -82,7 +82,7 @@ function isIn({ namespace, resource }: Right, where: string | undefined, { workl
 /** What any operator needs to see to an object that waits, whether or not it logs the refusal. */
 function implied(operator: Vitals, { inventory }: Observation, waiters: readonly Waiter[]): Need[] {
   const { grants, workload } = operator;
-  const sure = waiters.filter(({ patient, finalizer }) => finalizer || patient.progress !== "edited");
+  const sure = waiters.filter(surelyWaits);
   const key = ({ population: { kind }, patient, finalizer }: Waiter): string =>
     JSON.stringify([kind.group, kind.plural, patient.namespace, !finalizer]);
   return grouped(sure, key).flatMap((group): Need[] => {

@@ -60,6 +60,11 @@ export function waitersIn(seen: Observation): Waiter[] {
   });
 }
 
+/** An edit that got no new status is no proof that anything waits. */
+export function surelyWaits({ patient, finalizer }: Waiter): boolean {
+  return finalizer !== undefined || patient.progress !== "edited";
+}
+
 /** Whether objects of a kind are known to get a status. */
 export function isAnswered({ definition, patients }: Population): boolean {
   return !!definition?.reportsStatus || patients.some(({ progress }) => progress !== "untouched");

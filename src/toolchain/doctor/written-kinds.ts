@@ -5,7 +5,7 @@ import type { Operator } from "./facts/examination.ts";
 import { covers, resourceText } from "./facts/rights.ts";
 
 /** One version of each. */
-export const BUILT_IN_KINDS: readonly Kind[] = [
+const BUILT_IN_KINDS: readonly Kind[] = [
   ...new Map(
     Object.values<unknown>(builtIn)
       .filter((each): each is Kind => typeof each === "object" && each !== null && Object.hasOwn(each, "plural"))

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { beforeAll, expect } from "vitest";
 import { ConfigMap, Secret, Service, ValidatingWebhookConfiguration } from "../../../src/kinds/index.ts";
@@ -7,16 +8,16 @@ import { until } from "../../../src/testing/until.ts";
 import { clinicTest } from "../../../src/toolchain/doctor/clinic.fixture.ts";
 import { render } from "../../../src/toolchain/doctor/render.ts";
 import { issue } from "../../../src/webhook/certificates/issue.ts";
-import { CHECKOUT, project } from "../../project.fixture.ts";
+import { project } from "../../project.fixture.ts";
 
 const test = clinicTest("run");
 const IMAGE = "example.org/gadgets:1";
 const WAITS = "pending:operator-down < operator-down";
-let load;
+let load: (image: string) => Promise<void>;
 
 beforeAll(async () => {
   const { dir } = project();
-  const entryPoints = [join(CHECKOUT, "test/long/doctor/manager.fixture.ts")];
+  const entryPoints = [fileURLToPath(new URL("./manager.fixture.ts", import.meta.url))];
   await build({ entryPoints, bundle: true, platform: "node", format: "esm", outfile: join(dir, "manager.mjs") });
   const cluster = await sharedCluster({ pods: "run" });
   load = (image) =>

@@ -28,7 +28,7 @@ const MOST_OBJECTS: number = 1000;
 const MOST_FIELDS: number = 100;
 const VALUES_REMEMBERED: number = 4;
 /** Stands for what a watch of metadata does not show. */
-export const UNSEEN_FIELD: string = "its data";
+const UNSEEN_FIELD: string = "its data";
 
 /** Counts the changes to the objects of one kind. The first sight of an object is what the next is compared with. */
 export class Churn {

@@ -74,8 +74,9 @@ export interface Population {
 export interface Warning {
   readonly about: Named & { readonly group: string };
   readonly at: number;
-  /** Trimtab's runtime signs as `group/name`. */
+  /** Trimtab's runtime signs as `group/name`, and with the name of its pod. */
   readonly reporter: string;
+  readonly instance: string;
   readonly denials: readonly Denial[];
   /** Trimtab's runtime names the fields of a loop, and never their values. */
   readonly writeLoop: { readonly object: string; readonly explanation: string } | undefined;

@@ -1,7 +1,7 @@
 import type { Deployment, Pod, StatefulSet } from "../../../kinds/index.ts";
 import type { Live } from "../../../schema/kind.ts";
 import { keyOf } from "../../../schema/object.ts";
-import { formatSelector, type Labels } from "../../../schema/selector.ts";
+import type { Labels, Selector } from "../../../schema/selector.ts";
 
 export type LivePod = Live<typeof Pod>;
 
@@ -21,7 +21,7 @@ export interface Workload {
   readonly account: string;
   readonly replicas: number;
   readonly readyReplicas: number;
-  readonly selector: string;
+  readonly selector: Selector;
   readonly podLabels: Labels;
   readonly programs: readonly Program[];
   /** The API groups of its owners. */
@@ -55,7 +55,7 @@ export function workloadOf(object: Live<typeof Deployment> | Live<typeof Statefu
     account: template?.spec?.serviceAccountName || "default",
     replicas: spec?.replicas ?? 1,
     readyReplicas: status?.readyReplicas ?? 0,
-    selector: formatSelector(spec?.selector ?? {}),
+    selector: spec?.selector ?? {},
     podLabels: template?.metadata?.labels ?? {},
     programs,
     ownerGroups: ownerReferences.map(({ apiVersion }) => groupOf(apiVersion)),

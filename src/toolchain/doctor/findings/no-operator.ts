@@ -7,7 +7,7 @@ import { addressOf, titleOf, type Workload } from "../facts/workload.ts";
 import type { Cure, Finding } from "../finding.ts";
 import { labelsFor } from "../probes.ts";
 import type { Root } from "../root.ts";
-import { addressOfWaiter, exclusionOf, type Waiter } from "../waiting.ts";
+import { addressOfWaiter, exclusionOf, surelyWaits, type Waiter } from "../waiting.ts";
 import { grouped, jsonPatch, listOf, quoted } from "../wording.ts";
 import { resourceOf } from "../written-kinds.ts";
 
@@ -21,15 +21,17 @@ export function noOperator(seen: Observation, waiters: readonly Waiter[]): Root[
     operator
       ? `${titleOf(operator.workload)}/${exclusionOf(scopeOf(operator.workload), patient, seen)}`
       : population.kind.group;
-  return grouped(alone, reasonOf).map((group) => {
-    const [operator] = group[0].operators;
-    const members = new Set(group);
-    const common = { id: `no-operator/${reasonOf(group[0])}`, check: "no-operator", severity: "error" } as const;
-    return {
-      finding: { ...common, ...(operator ? notWatched(operator, group, seen) : notInstalled(group)) },
-      blocks: (waiter) => members.has(waiter),
-    };
-  });
+  return grouped(alone, reasonOf)
+    .filter((group) => group.some(surelyWaits))
+    .map((group) => {
+      const [operator] = group[0].operators;
+      const members = new Set(group);
+      const common = { id: `no-operator/${reasonOf(group[0])}`, check: "no-operator", severity: "error" } as const;
+      return {
+        finding: { ...common, ...(operator ? notWatched(operator, group, seen) : notInstalled(group)) },
+        blocks: (waiter) => members.has(waiter),
+      };
+    });
 }
 
 type Body = Pick<Finding, "cause" | "summary" | "details" | "objects" | "cures">;

@@ -3,7 +3,7 @@ import { nameOf } from "../facts/patient.ts";
 import { addressOf } from "../facts/workload.ts";
 import type { Cure, Finding } from "../finding.ts";
 import { type Root, rootOf } from "../root.ts";
-import { isAnswered, type Waiter } from "../waiting.ts";
+import { isAnswered, surelyWaits, type Waiter } from "../waiting.ts";
 import { ageOf, grouped, listOf } from "../wording.ts";
 import { resourceOf } from "../written-kinds.ts";
 
@@ -18,10 +18,7 @@ export function pending({ now }: Observation, waiters: readonly Waiter[], roots:
     .filter(({ finalizer }) => !finalizer)
     .map((waiter) => ({ waiter, root: rootOf(waiter, roots) }))
     // A working operator need not answer every edit, nor give every kind a status.
-    .filter(
-      ({ waiter: { patient, population }, root }) =>
-        root || (patient.progress !== "edited" && answered.has(population)),
-    );
+    .filter(({ waiter, root }) => root || (surelyWaits(waiter) && answered.has(waiter.population)));
   return grouped(cases, ({ waiter, root }) => `${resourceOf(waiter.population.kind)} ${root?.id}`).map((group) => {
     const [{ waiter, root }] = group;
     const patients = group.map(({ waiter }) => waiter.patient);

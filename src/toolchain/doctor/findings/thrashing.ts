@@ -114,7 +114,7 @@ function isOf({ last: { metadata }, fields }: ObjectChurn, { workload, kinds }: 
 }
 
 function reportedLoops({ warnings, populations, operators, now }: Observation): Loop[] {
-  return warnings.flatMap(({ writeLoop, about, at, reporter }): Loop[] => {
+  return warnings.flatMap(({ writeLoop, about, at, reporter, instance }): Loop[] => {
     if (!writeLoop || now - at > EVENT_LASTS_MS) return [];
     const population = populations.find(
       ({ definition, kind }) => definition && kind.group === about.group && kind.kind === about.kind,
@@ -127,9 +127,10 @@ function reportedLoops({ warnings, populations, operators, now }: Observation): 
       ? population.patients.some((patient) => nameOf(patient) === nameOf(about))
       : authors.length > 0;
     if (!isExamined) return [];
-    // What an earlier release reported says nothing of this one.
-    const pods = authors.flatMap(({ pods = [] }) => pods);
-    if (pods.length > 0 && pods.every(({ metadata }) => Date.parse(metadata.creationTimestamp) > at)) return [];
+    // A pod that has gone may have run an earlier release.
+    const hasGone = ({ workload, pods }: Vitals): boolean =>
+      instance.startsWith(`${workload.name}-`) && !!pods?.every(({ metadata }) => metadata.name !== instance);
+    if (authors.length > 0 && authors.every(hasGone)) return [];
     const { object, explanation } = writeLoop;
     return [{ cause: "reported", object, kind: object.split(" ")[0] ?? "", what: explanation, writes: 0 }];
   });

@@ -7,7 +7,7 @@ import type { Kind, Live } from "../../../schema/kind.ts";
 import type { Check, Gap } from "../finding.ts";
 import { resourceOf } from "../written-kinds.ts";
 
-export const MOST_OBJECTS: number = 20_000;
+const MOST_OBJECTS: number = 20_000;
 const AT_ONCE: number = 8;
 
 export interface Scan extends ListOptions {

@@ -29,6 +29,7 @@ function warningOf(event: Live<typeof CoreEvent>): Warning {
     about: { group: groupOf(apiVersion), kind, namespace, name },
     at: Date.parse(series?.lastObservedTime ?? lastTimestamp ?? eventTime ?? metadata.creationTimestamp),
     reporter: event.reportingComponent ?? "",
+    instance: event.reportingInstance ?? "",
     denials: denialsIn(message),
     writeLoop: object === undefined ? undefined : { object, explanation },
     clues: missing ? [`the ${missing} does not exist`] : reason === "FailedCreate" ? cluesInRefusal(message) : [],
