@@ -12,6 +12,9 @@ const RETURNS: number = 3;
 /** A field with ever new values must change this fast, so that a heartbeat or a progress figure does not count. */
 const CHANGES_A_SECOND: number = 2;
 const LEAST_CHANGES: number = 10;
+/** A status that tells of work in progress is reworded often. Only one that sets off its own next write is this fast. */
+const NARRATION: RegExp = /^status\b.*\.(message|reason)$/;
+const REWORDINGS_A_SECOND: number = 10;
 /** Trimtab's runtime slows a loop to a write a minute, and brings its Event up to date once a minute. */
 const EVENT_LASTS_MS: number = 150_000;
 
@@ -73,8 +76,10 @@ function loopIn(
   if (lastAt < watchMs / 2 || !(definition || operators.some((operator) => isOf(churn, operator)))) return undefined;
   const common = { object: `${kind.kind} ${keyOf(last.metadata)}`, kind: kind.kind, writes };
   if (deletions >= RETURNS) return { ...common, cause: "recreated", what: "it is deleted and created in turn" };
-  // A child's status is its own controller's, and is busy in every rollout.
-  const fields = [...churn.fields].filter(([name]) => definition || !/^status\b/.test(name));
+  const fields = [...churn.fields]
+    // A child's status is its own controller's, and is busy in every rollout.
+    .filter(([name]) => definition || !/^status\b/.test(name))
+    .filter(([name, { changes }]) => !NARRATION.test(name) || changes >= (watchMs / 1000) * REWORDINGS_A_SECOND);
   const restless = Math.max(LEAST_CHANGES, (watchMs / 1000) * CHANGES_A_SECOND);
   const contested = fields.filter(
     ([, { returns, managers, changes }]) => returns >= RETURNS || (managers.size > 1 && changes >= 2 * RETURNS),
