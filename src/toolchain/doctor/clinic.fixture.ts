@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { connect } from "../../client/index.ts";
-import { unique } from "../../controller/rig.fixture.ts";
+
 import * as kinds from "../../kinds/index.ts";
 import { kindAt } from "../../schema/kind.ts";
 import { sharedCluster } from "../../testing/cluster.ts";
@@ -30,7 +31,7 @@ async function openClinic(defer, pods = "simulated") {
   const cluster = await sharedCluster({ pods });
   const admin = await connect({ kubeconfig: cluster.kubeconfig, fieldManager: "someone" });
   defer(() => admin.close());
-  const id = unique("doc");
+  const id = `doc-${randomBytes(4).toString("hex")}`;
   const group = `${id}.example.org`;
   const Gadget = kindAt(`${group}/v1`, "Gadget", "gadgets", "Namespaced");
   const make = async (kind, object) => {

@@ -6,6 +6,7 @@ import type { Inventory, Observation, Subjects } from "./facts/examination.ts";
 import type { Hook } from "./facts/hook.ts";
 import { titleOf } from "./facts/workload.ts";
 import { inherentPowers } from "./findings/broad-rbac.ts";
+import { silentKinds } from "./findings/pending.ts";
 import { readAnswers } from "./gather/answers.ts";
 import { readInventory } from "./gather/inventory.ts";
 import { readManagers } from "./gather/managers.ts";
@@ -74,7 +75,7 @@ export async function examine(client: Client, options: ExamineOptions): Promise<
     (options.dryRun || phase === "conversion") && !(simulated && client.service);
   const [answers, trials] = await Promise.all([readAnswers(reader, needs), tryHooks(reader, seen, mayCall)]);
   const findings = diagnose({ ...seen, answers, trials }, waiters, needs);
-  const notes = [...notesOn(subjects, options), ...reader.notes];
+  const notes = [...notesOn(subjects, options), ...silentKinds(waiters), ...reader.notes];
   return reportOf(subjects, findings, reader.gaps, notes, options.kubectlFlags ?? []);
 }
 

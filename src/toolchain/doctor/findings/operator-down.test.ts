@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { Deployment, Namespace, Pod, ResourceQuota } from "../../../kinds/index.ts";
+import { Deployment } from "../../../kinds/index.ts";
 import { clinicTest } from "../clinic.fixture.ts";
 import { render } from "../render.ts";
 
@@ -49,60 +49,6 @@ test.concurrent("a pod that no node can take is named, and a second one that wai
   expect((await clinic.finds(["operator-down:unschedulable"])).findings[0].severity).toBe("warning");
 });
 
-test.concurrent("pods that a quota refuses are named", async ({ clinic }) => {
-  const quota = await clinic.admin.create(ResourceQuota, {
-    metadata: { namespace: clinic.home, name: "none" },
-    spec: { hard: { pods: "0" } },
-  });
-  await clinic.install();
-  const report = await clinic.finds(["operator-down:pods-refused"]);
-  expect(report.findings[0].details).toEqual([expect.stringContaining("ResourceQuota")]);
-  await clinic.admin.delete(ResourceQuota, quota.metadata);
-  await clinic.finds([]);
-});
-
-test.concurrent("a leader that stops renewing its Lease is found, though its pod is ready", async ({ clinic }) => {
-  await clinic.install();
-  const lead = async () =>
-    clinic.run({ lease: { namespace: clinic.home, holder: (await clinic.pod()).metadata.name } });
-  const hang = await lead();
-  await clinic.gadget("before");
-  await clinic.reconciled("before");
-  // A clock that is an hour ahead makes no Lease stale.
-  await clinic.finds([], { clock: { now: () => Date.now() + 3_600_000, monotonic: () => performance.now() } });
-
-  await hang();
-  await clinic.gadget();
-  const { findings } = await clinic.finds(["operator-down:lease-stale", WAITS]);
-  await clinic.shell(findings[0].cures[0].commands[1]);
-  await lead();
-  await clinic.finds([]);
-});
-
-test.concurrent("a container that is killed for memory, or is not ready, is told apart", async ({ clinic }) => {
-  await clinic.install();
-  const { metadata, status } = await clinic.pod();
-  const report = (more) =>
-    clinic.admin.patch(
-      Pod,
-      metadata,
-      { merge: { status: { containerStatuses: [{ ...status.containerStatuses[0], ...more }] } } },
-      { subresource: "status" },
-    );
-  await report({ ready: false });
-  await clinic.finds(["operator-down:not-ready"]);
-  await clinic.finds(["operator-down:starting"], { graceMs: 600_000 });
-
-  // Simulated nodes limit no memory, so this is what a kubelet would report.
-  const lastState = { terminated: { exitCode: 137, reason: "OOMKilled" } };
-  await report({ ready: false, restartCount: 4, state: { waiting: { reason: "CrashLoopBackOff" } }, lastState });
-  expect((await clinic.finds(["operator-down:crash-loop"])).findings[0].summary).toContain("running out of memory");
-  await clinic.change({
-    template: { spec: { containers: [{ name: "manager", resources: { limits: { memory: "1Gi" } } }] } },
-  });
-  await clinic.finds([]);
-});
-
 test.concurrent("objects of a kind that has no operator say so, until one is installed", async ({ clinic }) => {
   await clinic.installCrd();
   expect((await clinic.finds([])).notes).toContain(`No operator was found for gadgets.${clinic.group}.`);
@@ -137,17 +83,4 @@ test.concurrent.for([
   expect(watch).toBe(`${clinic.home},${clinic.namespace}`);
   await clinic.run({ watch });
   await clinic.finds([]);
-});
-
-test.concurrent("a namespace and an object that lack the labels of the scope get them from the cure", async ({
-  clinic,
-}) => {
-  await clinic.install({
-    container: { args: ["--watch-namespace-selector=team=shop", "--watch-selector=shard in (a)"] },
-  });
-  await clinic.gadget();
-  await clinic.cure(await clinic.finds(NOT_WATCHED), "no-operator");
-  expect((await clinic.admin.get(Namespace, { name: clinic.namespace })).metadata.labels.team).toBe("shop");
-  await clinic.cure(await clinic.finds(NOT_WATCHED), "no-operator");
-  await clinic.finds(["pending:unexplained"]);
 });

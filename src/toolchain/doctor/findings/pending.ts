@@ -1,4 +1,4 @@
-import type { Observation } from "../facts/examination.ts";
+import type { Observation, Population } from "../facts/examination.ts";
 import { nameOf } from "../facts/patient.ts";
 import { addressOf } from "../facts/workload.ts";
 import type { Cure, Finding } from "../finding.ts";
@@ -9,11 +9,7 @@ import { resourceOf } from "../written-kinds.ts";
 
 /** Objects whose spec has had no answer. */
 export function pending({ now }: Observation, waiters: readonly Waiter[], roots: readonly Root[]): Finding[] {
-  const answered = new Set(
-    grouped(waiters, ({ population }) => population)
-      .map(([{ population }]) => population)
-      .filter(isAnswered),
-  );
+  const answered = new Set(populationsOf(waiters).filter(isAnswered));
   const cases = waiters
     .filter(({ finalizer }) => !finalizer)
     .map((waiter) => ({ waiter, root: rootOf(waiter, roots) }))
@@ -40,6 +36,17 @@ export function pending({ now }: Observation, waiters: readonly Waiter[], roots:
       causedBy: root?.id,
     };
   });
+}
+
+/** A note for each kind of which it cannot be told whether its objects wait. */
+export function silentKinds(waiters: readonly Waiter[]): string[] {
+  return populationsOf(waiters.filter(({ finalizer }) => !finalizer))
+    .filter((population) => !isAnswered(population))
+    .map(({ kind }) => `None of the ${resourceOf(kind)} has a status, which may be normal for that kind.`);
+}
+
+function populationsOf(waiters: readonly Waiter[]): Population[] {
+  return [...new Set(waiters.map(({ population }) => population))];
 }
 
 export function readTheLog({ watchers }: Waiter): Cure[] {

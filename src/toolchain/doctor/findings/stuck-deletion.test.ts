@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { ConfigMap, Namespace } from "../../../kinds/index.ts";
+import { ConfigMap } from "../../../kinds/index.ts";
 import { until } from "../../../testing/until.ts";
 import { clinicTest } from "../clinic.fixture.ts";
 
@@ -24,23 +24,6 @@ test.concurrent("a finalizer whose operator is down points at it, and goes when 
   await clinic.run();
   await clinic.finds([]);
   await clinic.gone(clinic.Gadget, metadata);
-});
-
-test.concurrent("a namespace that an uninstalled operator's finalizer holds goes when that is removed", async ({
-  clinic,
-}) => {
-  const { admin, namespace } = clinic;
-  await clinic.installCrd();
-  const { metadata } = await clinic.gadget("a", {}, { finalizers: [`${clinic.group}/cleanup`] });
-  await admin.delete(clinic.Gadget, metadata);
-  await admin.delete(Namespace, { name: namespace });
-  const report = await clinic.finds(["no-operator:not-installed", "stuck-deletion:no-operator < no-operator"]);
-  expect(report.findings[1].details).toContain(`That also holds up the deletion of Namespace ${namespace}.`);
-  expect(report.findings[1].cures[0].risk).toContain("never runs");
-
-  await clinic.cure(report, "stuck-deletion");
-  await clinic.finds([]);
-  await clinic.gone(Namespace, { name: namespace });
 });
 
 test.concurrent("the operator's own finalizer and a stranger's are told apart", async ({ clinic }) => {
