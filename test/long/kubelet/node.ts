@@ -12,7 +12,7 @@ import { API_SERVER, GUEST_ADDRESS, GUEST_PODS } from "./addresses.ts";
 import type { Guest } from "./guest.ts";
 
 /** The API server calls a kubelet by its node's name, and this one leads to the guest's forwarded port. */
-export const NODE_NAME: string = "localhost";
+const NODE_NAME: string = "localhost";
 export const API_SERVER_FLAGS: readonly string[] = ["--kubelet-preferred-address-types=Hostname"];
 export const PAUSE_IMAGE: string = "localhost/pause:1";
 
