@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { parseAllDocuments } from "yaml";
+import { basename, join, resolve } from "node:path";
+import { parseDocuments } from "../../client/documents.ts";
+import { decodeText } from "../../client/text.ts";
 import { isDeeperThan, isJsonObject, type JsonObject } from "../../runtime/json.ts";
 
 export interface FoundObject {
@@ -24,7 +25,7 @@ export async function readObjects(path: string, kinds: readonly string[]): Promi
   for (const file of isFolder ? await filesBelow(path) : [path]) {
     bytes += (await stat(file).catch(unreadable(file))).size;
     if (bytes > MAX_BYTES) throw new Error(`${path} holds more than 32 MiB. Name only the files that are needed.`);
-    const text = decode(await readFile(file).catch(unreadable(file)));
+    const text = decodeText(await readFile(file).catch(unreadable(file)));
     if (isFolder && !mention.test(text)) continue;
     const objects = documentsIn(file, text).flatMap(itemsOf);
     found.push(...objects.filter(({ kind }) => kinds.includes(kind as string)).map((object) => ({ file, object })));
@@ -47,19 +48,12 @@ async function filesBelow(root: string): Promise<string[]> {
   return files.sort();
 }
 
-function decode(bytes: Buffer): string {
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n");
-}
-
 function documentsIn(file: string, text: string): unknown[] {
   // A chart's template is YAML once the lines that hold nothing but an action are blank.
   const isTemplate = text.startsWith("{{") || /[\\/]templates[\\/](crds[\\/])?[^\\/]*$/.test(resolve(file));
   const plain = isTemplate ? text.replace(/^[ \t]*\{\{.*\}\}[ \t]*$/gm, "") : text;
   try {
-    return parseAllDocuments(plain.replaceAll(/^\uFEFF/gm, ""), { merge: true }).map((document) => {
-      if (document.errors[0]) throw new Error(document.errors[0].message.split(/:?\n/)[0]);
-      const value: unknown = document.toJS();
+    return parseDocuments(plain, basename(file)).map(({ value }) => {
       if (isDeeperThan(value, MAX_DEPTH)) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
       return value;
     });
