@@ -36,7 +36,7 @@ await withTeardown(async (defer) => {
 
   const browser = await launchChromium();
   defer(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 752 } });
   await page.goto(inspector);
   await page.getByLabel("Only writes and errors").check();
   await page.locator("summary", { hasText: "object updated" }).click();
