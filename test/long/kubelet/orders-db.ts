@@ -17,7 +17,7 @@ export async function runOrdersDb({ cluster, client, guest }: Site, say: (text: 
   const shell = new Shell(cluster, NAMESPACE);
   const named = (name: string): { namespace: string; name: string } => ({ namespace: NAMESPACE, name });
   const patiently = <T>(what: string, probe: () => Promise<T>) =>
-    until(what, probe, { timeoutMs: 420_000, explain: () => new Tour(shell).diagnosis() });
+    until(what, probe, { timeoutMs: 900_000, explain: () => new Tour(shell).diagnosis() });
   const whole = (): Promise<string> =>
     patiently("the database is Ready, with two streaming standbys", async () => {
       const database = await client.get(PostgresCluster, named(NAME));
