@@ -46,7 +46,7 @@ export async function scheduleBackups(
   if (status && state?.open && state.survey) {
     const own = (await ctx.list(PostgresBackup, { selector: selectorFor(cluster) }))
       .filter(({ metadata }) => metadata.labels?.[CAUSE_LABEL] !== undefined)
-      .sort((a, b) => b.metadata.creationTimestamp.localeCompare(a.metadata.creationTimestamp));
+      .sort((a, b) => Date.parse(b.metadata.creationTimestamp) - Date.parse(a.metadata.creationTimestamp));
     if (!state.survey.from) await protect(cluster, state, own, ctx);
     else if (typeof parsed !== "string") status.scheduledUntil = await askForDue(cluster, parsed, own, ctx);
     for (const backup of outdated(own, state)) await ctx.delete(PostgresBackup, backup);

@@ -114,7 +114,8 @@ export function lagsOf(
   const rounded = (mib: number): number => (mib < LEAST_LAG_MIB ? 0 : 2 ** Math.floor(Math.log2(mib)));
   const sorted = followers
     .filter((follower) => heard.some((peer) => isSameMember(peer, follower)))
-    .sort((a, b) => a.name.localeCompare(b.name));
+    // Not localeCompare, whose first call loads 3 MiB of collation data.
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   return Object.fromEntries(sorted.map(({ name, lagBytes }) => [name, rounded(lagBytes / 2 ** 20)]));
 }
 
