@@ -15,3 +15,9 @@ export function parseFolder(text: string): string {
   if (text === "") throw new InvalidArgumentError("Name a folder.");
   return text;
 }
+
+/** An empty kubeconfig or context, as an unset shell variable gives, would mean the current cluster. */
+export function parseNonEmpty(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It is empty.");
+  return text;
+}

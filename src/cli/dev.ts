@@ -4,7 +4,7 @@ import type { TargetOptions } from "../dev/target.ts";
 import { namespacesIn } from "../operator/settings.ts";
 import { messageOf } from "../runtime/errors.ts";
 import type { LogLevel } from "../runtime/logger.ts";
-import { entryArgument, parseFolder } from "./arguments.ts";
+import { entryArgument, parseFolder, parseNonEmpty } from "./arguments.ts";
 import { withProgress } from "./progress.ts";
 
 interface Options extends TargetOptions {
@@ -23,8 +23,8 @@ export function registerDev(program: Command): void {
     .command("dev")
     .description("Run an operator on a local cluster, reload it on every save, and show its reconciles in a browser")
     .addArgument(entryArgument())
-    .option("--context <name>", "use this context's cluster, and start none", parseName)
-    .option("--kubeconfig <file>", "where that context is (default: $KUBECONFIG, then ~/.kube/config)", parseName)
+    .option("--context <name>", "use this context's cluster, and start none", parseNonEmpty)
+    .option("--kubeconfig <file>", "where that context is (default: $KUBECONFIG, then ~/.kube/config)", parseNonEmpty)
     .addOption(
       local("--dir <folder>", "the local cluster's folder; one that runs there is used").argParser(parseFolder),
     )
@@ -94,10 +94,4 @@ function interruption(): AbortSignal {
 function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("A port is a whole number up to 65535, or 0 for any free one.");
-}
-
-/** An empty one, as an unset shell variable gives, would mean the current context. */
-function parseName(text: string): string {
-  if (text === "") throw new InvalidArgumentError("It is empty.");
-  return text;
 }

@@ -1,10 +1,11 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../runtime/errors.ts";
 import { DURATION, durationMs } from "../schema/duration.ts";
 import { parseTarget, type Target } from "../toolchain/doctor/target.ts";
-import { parseNamespace } from "./arguments.ts";
+import { parseNamespace, parseNonEmpty } from "./arguments.ts";
 import { report } from "./output.ts";
+import { isSimulated } from "./simulated-cluster.ts";
 
 interface Options {
   readonly namespace?: string;
@@ -25,8 +26,8 @@ export function registerDoctor(program: Command): void {
     .description("Examine live operators, and name the cause and cure of what is wrong. Changes nothing")
     .argument("[targets...]", "a kind, an API group, deployment/NAME or statefulset/NAME (default: all)", addTarget)
     .option("-n, --namespace <name>", "where the operator runs (default: anywhere)", parseNamespace)
-    .option("--kubeconfig <file>", "the kubeconfig to use (default: $KUBECONFIG, then ~/.kube/config)", parseName)
-    .option("--context <name>", "the kubeconfig's context", parseName)
+    .option("--kubeconfig <file>", "the kubeconfig to use (default: $KUBECONFIG, then ~/.kube/config)", parseNonEmpty)
+    .option("--context <name>", "the kubeconfig's context", parseNonEmpty)
     .addOption(
       new Option("--watch <duration>", "how long to watch for write loops").argParser(parseWatch).default(5000, "5s"),
     )
@@ -52,7 +53,7 @@ async function doctor(targets: Target[], options: Options): Promise<void> {
   ];
   const client = await connect({ kubeconfig, context, userAgent: "trimtab-doctor" });
   try {
-    const simulated = await isSimulated(kubeconfig ?? process.env.KUBECONFIG);
+    const simulated = await isSimulated(kubeconfig);
     const result = await examine(client, { ...options, targets, watchMs, graceMs, simulated, kubectlFlags });
     report(options, result, render(result));
     if (!result.healthy) process.exitCode = 1;
@@ -61,25 +62,12 @@ async function doctor(targets: Target[], options: Options): Promise<void> {
   }
 }
 
-async function isSimulated(kubeconfig: string | undefined): Promise<boolean> {
-  if (!kubeconfig) return false;
-  const { findCluster } = await import("../local/cluster/open.ts");
-  const local = await findCluster(dirname(resolve(kubeconfig))).catch(() => undefined);
-  return local?.pods === "simulated" && resolve(kubeconfig) === resolve(local.kubeconfig);
-}
-
 function addTarget(text: string, earlier: Target[] = []): Target[] {
   try {
     return [...earlier, parseTarget(text)];
   } catch (error) {
     throw new InvalidArgumentError(messageOf(error));
   }
-}
-
-/** An unset shell variable must not stand for the current cluster. */
-function parseName(text: string): string {
-  if (text === "") throw new InvalidArgumentError("It is empty.");
-  return text;
 }
 
 function parseDuration(text: string): number {

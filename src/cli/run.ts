@@ -1,10 +1,10 @@
-import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { FLAGS } from "../operator/flags.ts";
 import { parseSettings, type Settings } from "../operator/settings.ts";
 import { messageOf } from "../runtime/errors.ts";
 import { servesWebhooks } from "../webhook/site.ts";
 import { entryArgument } from "./arguments.ts";
+import { isSimulated } from "./simulated-cluster.ts";
 
 export function registerRun(program: Command): void {
   const command = program
@@ -28,19 +28,10 @@ export function registerRun(program: Command): void {
     const { runOperator } = await import("../operator/main.ts");
     const operator = await loadEntry(entry);
     await releaseCompiler();
-    if (servesWebhooks(operator) && (await isForSimulatedCluster(settings))) argv.push("--register-webhooks");
+    if (servesWebhooks(operator) && !settings.webhookCertDir && (await isSimulated(settings.kubeconfig))) {
+      argv.push("--register-webhooks");
+    }
     // A timer or socket that the operator's own code left open must not keep a stopped operator alive.
     process.exit(await runOperator(operator, argv));
   });
-}
-
-/** A server on 127.0.0.1 proves nothing, since a tunnel to production is one too. */
-async function isForSimulatedCluster({
-  kubeconfig = process.env.KUBECONFIG,
-  webhookCertDir,
-}: Settings): Promise<boolean> {
-  if (!kubeconfig || webhookCertDir) return false;
-  const { findCluster } = await import("../local/cluster/open.ts");
-  const cluster = await findCluster(dirname(resolve(kubeconfig))).catch(() => undefined);
-  return cluster?.pods === "simulated" && basename(kubeconfig) === basename(cluster.kubeconfig);
 }
